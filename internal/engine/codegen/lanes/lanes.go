@@ -1,0 +1,49 @@
+// Package lanes compiles a sync rule over cells into a kernel that works on
+// many cells at once, or says why it cannot. A kernel gives the same bits as the
+// scalar one, and never misses a fault.
+package lanes
+
+import (
+	"errors"
+
+	"github.com/orrery/orrery/internal/engine/codegen/wasm"
+	"github.com/orrery/orrery/internal/plan"
+	"github.com/orrery/orrery/plugin"
+)
+
+// A Rule is a function to compile, and where its state lives.
+type Rule struct {
+	Func  *plan.Func
+	Space func(*plan.Space) plugin.Space
+	// Param gives the value of a param now. Calling it bakes that value into the
+	// kernel, which must be compiled again when it changes.
+	Param func(index int) uint64
+	// ParamAddress says where the 64-bit word of a param lives.
+	ParamAddress func(index int) uint32
+	// Column gives the address of two uint32 words: the address of the column's
+	// front buffer, then that of its back buffer.
+	Column func(*plan.Column) uint32
+	// Clock is the address of Now (f64), which Tick (i64) follows.
+	Clock uint32
+	// Scalar is the plain kernel of the same rule: (thread, from, to i32) ok i32.
+	Scalar *wasm.Func
+}
+
+// A Kernel runs a rule over a range of cells.
+type Kernel struct {
+	// Func is (thread, from, to, scratch i32) ok i32. It writes the back buffers
+	// of the cells in [from, to), and returns 0 if one of them may have faulted.
+	Func *wasm.Func
+	// Grain divides from, and to unless that is the number of cells.
+	Grain int
+	// Scratch is how many bytes, aligned to 64, each thread must lend it.
+	Scratch uint32
+	// Style says how it works, for people.
+	Style string
+}
+
+// Compile adds a kernel for a rule to m. If it cannot, it adds nothing, and the
+// error says why in a modeller's words.
+func Compile(m *wasm.Module, name string, r Rule) (*Kernel, error) {
+	return nil, errors.New("it has no vector form")
+}
