@@ -1,0 +1,124 @@
+package load
+
+import (
+	"context"
+	"fmt"
+	"io/fs"
+	"maps"
+	"path"
+	"path/filepath"
+	"slices"
+
+	"github.com/orrery/orrery/internal/engine"
+	"github.com/orrery/orrery/internal/engine/codegen"
+	"github.com/orrery/orrery/internal/engine/interp"
+	"github.com/orrery/orrery/internal/suggest"
+	"github.com/orrery/orrery/plugin"
+)
+
+// MaxSeed is the largest seed. JSON readers keep no more digits than this.
+const MaxSeed = 1<<53 - 1
+
+// A Setting is what a model needs, besides its params, to become a run.
+type Setting struct {
+	Seed uint64
+	// Inputs is the result of [Model.Inputs].
+	Inputs map[string]*File
+	// The rest never changes a result. Zero is each one's default.
+	Threads            int
+	Reference          bool // use the interpreter
+	MaxMemory, MaxWork int64
+}
+
+// A Run is a simulation, and all that it was made from.
+type Run struct {
+	*engine.Sim
+	Model   *Model
+	Setting Setting
+}
+
+// Start binds the model and runs its set-up.
+func (m *Model) Start(ctx context.Context, s Setting) (*Run, error) {
+	switch {
+	case s.Seed > MaxSeed:
+		return nil, fmt.Errorf("the seed must be from 0 to %d, not %d", uint64(MaxSeed), s.Seed)
+	case s.Threads < 0 || s.MaxMemory < 0 || s.MaxWork < 0:
+		return nil, fmt.Errorf("threads (%d) and the limits on memory (%d) and work (%d) cannot be negative", s.Threads, s.MaxMemory, s.MaxWork)
+	}
+	config := engine.Config{
+		Params: m.values, Inputs: map[string]plugin.Data{}, Seed: s.Seed,
+		Threads: s.Threads, MaxMemory: s.MaxMemory, MaxWork: s.MaxWork, Backend: codegen.Backend,
+	}
+	if s.Reference || !codegen.Available() {
+		config.Backend = interp.Backend
+	}
+	for _, input := range m.IR.Inputs {
+		if file := s.Inputs[input.Name]; file != nil {
+			config.Inputs[input.Name] = file.Data
+		}
+	}
+	sim, err := engine.New(ctx, m.Program, config)
+	if err != nil {
+		return nil, err
+	}
+	return &Run{Sim: sim, Model: m, Setting: s}, nil
+}
+
+// Inputs reads every input of the model: from paths, by name, or else from its
+// default. A default is read once, however many runs use it.
+func (m *Model) Inputs(paths map[string]string) (map[string]*File, error) {
+	var names []string
+	for _, input := range m.IR.Inputs {
+		names = append(names, input.Name)
+	}
+	for _, name := range slices.Sorted(maps.Keys(paths)) {
+		if !slices.Contains(names, name) {
+			return nil, fmt.Errorf("%s has no input %q: %s", m.Name, name, suggest.Fix(name, names))
+		}
+	}
+	files := map[string]*File{}
+	for _, input := range m.IR.Inputs {
+		var err error
+		switch given, ok := paths[input.Name]; {
+		case ok:
+			files[input.Name], err = ReadFile(m.registry, given)
+		case input.Default != "":
+			files[input.Name], err = m.defaultInput(input.Default)
+		default:
+			return nil, fmt.Errorf("%s needs a file: give it with --input %s=FILE", m.Name, input.Name)
+		}
+		if err != nil {
+			return nil, fmt.Errorf("input %s: %w", input.Name, err)
+		}
+	}
+	return files, nil
+}
+
+func (o *origin) defaultInput(name string) (*File, error) {
+	if known, ok := o.defaults.Load(name); ok {
+		return known.(*File), nil
+	}
+	file, err := o.readDefault(name)
+	if err == nil {
+		o.defaults.Store(name, file)
+	}
+	return file, err
+}
+
+func (o *origin) readDefault(name string) (*File, error) {
+	if o.files != nil {
+		content, err := fs.ReadFile(o.files, path.Clean(name))
+		if err != nil {
+			return nil, unreadable(name, err)
+		}
+		file, err := ParseFile(o.registry, name, content)
+		if err == nil {
+			file.Embedded = true
+		}
+		return file, err
+	}
+	if name = filepath.FromSlash(name); !filepath.IsAbs(name) {
+		name = filepath.Join(o.folder, name)
+	}
+	return ReadFile(o.registry, name)
+}
