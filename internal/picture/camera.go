@@ -1,0 +1,173 @@
+package picture
+
+import (
+	"fmt"
+	"image"
+	"image/gif"
+	"image/png"
+	"io"
+	"math"
+
+	"github.com/orrery/orrery/internal/plan"
+	"github.com/orrery/orrery/plugin"
+)
+
+const (
+	stillResolution  = 1024
+	movingResolution = 640
+	mostFrames       = 101 // the start, and one for each hundredth of the run
+	frameDelay       = 6   // in hundredths of a second
+	lastFrameDelay   = 150
+)
+
+// A Run is what a camera looks at. The engine's Sim is one.
+type Run interface {
+	plugin.State
+	Program() *plan.Program
+	// Channel returns, for each result of a channel, a value for each entity.
+	Channel(*plan.Channel) ([][]float64, error)
+	// Text returns the text that such a value stands for.
+	Text(index int) string
+}
+
+// A Camera makes pictures of one run. Its owner steps the run up to
+// [Camera.Next], calls [Camera.Observe], and so on to the end.
+type Camera struct {
+	// Animate must be set before the run for a GIF to show more than its end.
+	Animate bool
+
+	run      Run
+	subjects []*subject
+	frames   *reel[shot]
+	unseen   int64 // the first step not yet observed
+}
+
+// A shot is the drawing of each subject at one step, and the scale of each.
+type shot struct {
+	step     int64
+	drawings []plugin.Drawing
+	scales   []*scale
+}
+
+// New returns a camera on a run that is planned to take so many more steps, or
+// a negative number if that is unknown. It refuses a model that it cannot draw.
+func New(run Run, registry *plugin.Registry, steps int64) (*Camera, error) {
+	subjects, err := findSubjects(run, registry.Views())
+	if err != nil {
+		return nil, err
+	}
+	if len(run.Program().Stops) > 0 {
+		steps = -1 // the plan is only a bound, and may be far off
+	}
+	for _, s := range subjects {
+		if s.view.Remember != nil {
+			s.history = newReel[memory](s.view.Moments, steps)
+		}
+	}
+	return &Camera{run: run, subjects: subjects, frames: newReel[shot](mostFrames, steps)}, nil
+}
+
+// Next returns the next step that the camera wants to observe, which at first
+// is the present one. It is [math.MaxInt64] if the camera needs only the end.
+func (c *Camera) Next() int64 {
+	next := int64(math.MaxInt64)
+	if c.Animate {
+		next = c.frames.next()
+	}
+	for _, s := range c.subjects {
+		if s.history != nil {
+			next = min(next, s.history.next())
+		}
+	}
+	return max(next, c.unseen, c.run.Steps())
+}
+
+// Observe takes what the camera needs of the present step, which may be nothing.
+func (c *Camera) Observe() error {
+	c.unseen = c.run.Steps() + 1
+	for _, s := range c.subjects {
+		if err := s.observe(c.resolution()); err != nil {
+			return s.blame(err)
+		}
+	}
+	if !c.Animate || c.run.Steps() < c.frames.next() {
+		return nil
+	}
+	now, err := c.shoot()
+	if err != nil {
+		return err
+	}
+	bytes := 0
+	for _, drawing := range now.drawings {
+		bytes += weigh(drawing.Layers...)
+	}
+	c.frames.add(now.step, now, bytes)
+	return nil
+}
+
+func (c *Camera) resolution() int {
+	if c.Animate {
+		return movingResolution
+	}
+	return stillResolution
+}
+
+func (c *Camera) shoot() (shot, error) {
+	now := shot{step: c.run.Steps()}
+	for _, s := range c.subjects {
+		drawing, err := s.draw(c.resolution())
+		if err != nil {
+			return now, s.blame(err)
+		}
+		now.drawings, now.scales = append(now.drawings, drawing), append(now.scales, s.tint.scale)
+	}
+	return now, nil
+}
+
+// WritePNG writes a picture of the present step.
+func (c *Camera) WritePNG(w io.Writer) error {
+	now, err := c.shoot()
+	if err != nil {
+		return err
+	}
+	page, err := newPage(now.drawings, now.drawings)
+	if err != nil {
+		return err
+	}
+	return png.Encode(w, c.develop(page, now, now))
+}
+
+// WriteGIF writes the steps that were observed, and then the present one.
+func (c *Camera) WriteGIF(w io.Writer) error {
+	last, err := c.shoot()
+	if err != nil {
+		return err
+	}
+	shots := append(c.frames.before(last.step), last)
+	var all []plugin.Drawing
+	for _, s := range shots {
+		all = append(all, s.drawings...)
+	}
+	page, err := newPage(all, last.drawings)
+	if err != nil {
+		return err
+	}
+	var film gif.GIF
+	for _, s := range shots {
+		film.Image = append(film.Image, quantize(c.develop(page, s, last)))
+		film.Delay = append(film.Delay, frameDelay)
+	}
+	film.Delay[len(shots)-1] = lastFrameDelay
+	return gif.EncodeAll(w, &film)
+}
+
+// develop draws a shot on the scales of the last one.
+func (c *Camera) develop(p *page, s, last shot) *image.RGBA {
+	var layers []plugin.Layer
+	for i, drawing := range s.drawings {
+		for _, layer := range drawing.Layers {
+			layers = append(layers, repaint(layer, s.scales[i], last.scales[i]))
+		}
+	}
+	return p.draw(layers, c.run.Program().Model.Title, fmt.Sprintf("step %d", s.step))
+}

@@ -1,0 +1,101 @@
+package picture
+
+import (
+	"slices"
+
+	"github.com/orrery/orrery/plugin"
+)
+
+// levels is the number of colours in a ramp.
+const levels = 256
+
+// A scale is a [plugin.Scale]. It never changes: a wider range makes another.
+type scale struct {
+	// colors is by value, or in a ramp by level from legend.Min to legend.Max.
+	colors []plugin.Color
+	legend plugin.Legend
+}
+
+func keyScale(title string, labels []string, p palette) *scale {
+	s := &scale{colors: p.take(len(labels)), legend: plugin.Legend{Title: title}}
+	for i, label := range labels {
+		s.legend.Keys = append(s.legend.Keys, plugin.Key{Label: label, Color: s.colors[i]})
+	}
+	return s
+}
+
+func rampScale(title string, least, most float64, p palette) *scale {
+	p.ramp = true
+	return &scale{p.take(levels), plugin.Legend{Title: title, Ramp: p.colors, Min: least, Max: most}}
+}
+
+// Legend implements [plugin.Scale].
+func (s *scale) Legend() plugin.Legend { return s.legend }
+
+// Paint implements [plugin.Scale].
+func (s *scale) Paint(to []plugin.Color, values []float64) {
+	// Halved, so that the widest range does not overflow.
+	least, span := s.legend.Min/2, s.legend.Max/2-s.legend.Min/2
+	ramp, colors := s.legend.Ramp != nil, s.colors
+	for i, v := range values {
+		switch {
+		case ramp && span > 0 && finite(v):
+			v = min(max((v/2-least)/span, 0), 1)*(levels-1) + 0.5
+		case ramp && finite(v):
+			v = 0
+		}
+		if v >= 0 && v < float64(len(colors)) {
+			to[i] = colors[int(v)]
+		} else {
+			to[i] = missing
+		}
+	}
+}
+
+// value returns the value that the i-th colour stands for.
+func (s *scale) value(i int) float64 {
+	if s.legend.Ramp == nil {
+		return float64(i)
+	}
+	share := float64(i) / (levels - 1)
+	return s.legend.Min*(1-share) + s.legend.Max*share
+}
+
+// repaint returns a layer that was painted on one scale as it would be on a
+// later, wider one. This is what keeps a colour's meaning steady over a run
+// whose range is not known until it ends. Colours of a view's own are kept.
+func repaint(layer plugin.Layer, from, to *scale) plugin.Layer {
+	if from == to {
+		return layer
+	}
+	changes := make(map[plugin.Color]plugin.Color, len(from.colors))
+	painted := make([]plugin.Color, 1)
+	for i, c := range from.colors {
+		to.Paint(painted, []float64{from.value(i)})
+		changes[c] = painted[0]
+	}
+	change := func(c *plugin.Color) {
+		if changed, ok := changes[*c]; ok {
+			*c = changed
+		}
+	}
+	if layer.Image != nil {
+		img := *layer.Image
+		img.Pixels, layer.Image = slices.Clone(img.Pixels), &img
+		for pixel := range slices.Chunk(img.Pixels, 4) {
+			change((*plugin.Color)(pixel))
+		}
+	}
+	layer.Rects = changed(layer.Rects, func(r *plugin.Rect) { change(&r.Color) })
+	layer.Segments = changed(layer.Segments, func(s *plugin.Segment) { change(&s.Color) })
+	layer.Discs = changed(layer.Discs, func(d *plugin.Disc) { change(&d.Color) })
+	return layer
+}
+
+func changed[T any](marks []T, change func(*T)) []T {
+	marks = slices.Clone(marks)
+	for i := range marks {
+		change(&marks[i])
+	}
+	return marks
+}
