@@ -26,7 +26,7 @@ determinism: ## Find simulation code that could differ between machines (takes P
 cross: ## Compile for Windows, macOS, Linux on Arm and the browser (takes PKGS)
 	@set -e; for platform in $(PLATFORMS); do \
 		echo "build $$platform"; \
-		CGO_ENABLED=0 GOOS=$${platform%/*} GOARCH=$${platform#*/} go build $(PKGS); \
+		CGO_ENABLED=0 GOOS=$${platform%/*} GOARCH=$${platform#*/} go build -o /dev/null $(PKGS); \
 	done
 
 bench: ## Time Orrery beside its peers and plain Go

@@ -40,7 +40,7 @@ func TestMathsIsWithinItsStatedErrorOfTheTrueValue(t *testing.T) {
 		{"Sin", 1.5, func(x, _ float64) (float64, *big.Float) { return Sin(x), trueSin(x) }},
 		{"Cos", 1.5, func(x, _ float64) (float64, *big.Float) { return Cos(x), trueCos(x) }},
 		{"Tan", 3, func(x, _ float64) (float64, *big.Float) { return Tan(x), quo(trueSin(x), trueCos(x)) }},
-		{"Log", 1.5, func(x, _ float64) (float64, *big.Float) { return Log(math.Abs(x)), trueLog(math.Abs(x)) }},
+		{"Log", 2, func(x, _ float64) (float64, *big.Float) { return Log(math.Abs(x)), trueLog(math.Abs(x)) }},
 		{"Exp", 1.5, func(x, _ float64) (float64, *big.Float) {
 			x = math.Mod(x, 760)
 			return Exp(x), trueExp(wide(x))

@@ -1,0 +1,4 @@
+// Package ir compiles to no machine code at all.
+package ir
+
+const Version = 1
