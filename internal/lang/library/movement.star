@@ -1,0 +1,41 @@
+"""Forces and motion for agents in continuous space, in two or three dimensions.
+
+An agent needs the vector fields vel and force. Each function writes only to the
+agent that it is given, so all of them work in a sync rule.
+"""
+
+def clear_forces(me):
+    """Sets the force to zero."""
+    me.force = 0.0 * me.force
+
+def gravity(me, acceleration, mass = 1.0):
+    """Adds a weight. The acceleration is a vector, such as vec(0, 9.8)."""
+    me.force += mass * acceleration
+
+def drag(me, coefficient):
+    """Adds a force against the velocity, in proportion to it."""
+    me.force -= coefficient * me.vel
+
+def spring_to(me, anchor, stiffness, rest = 0.0, damping = 0.0):
+    """Adds the pull of a spring to a point or an entity, damped along its length."""
+    span = offset(me, anchor)
+    along = unit(span)
+    me.force += (stiffness * (length(span) - rest) - damping * dot(me.vel, along)) * along
+
+def seek(me, target, strength = 1.0):
+    """Adds a force of the given size toward a point or an entity."""
+    me.force += strength * unit(offset(me, target))
+
+def flee(me, threat, strength = 1.0):
+    """Adds a force of the given size away from a point or an entity."""
+    me.force -= strength * unit(offset(me, threat))
+
+def clamp_speed(me, limit):
+    """Slows the agent to the limit, and keeps its direction."""
+    if length(me.vel) > limit:
+        me.vel = limit * unit(me.vel)
+
+def integrate(me, dt = 1.0, mass = 1.0):
+    """Turns force into velocity, then moves by the new velocity (semi-implicit Euler)."""
+    me.vel += me.force * (dt / mass)
+    me.move_to(me.pos + me.vel * dt)
