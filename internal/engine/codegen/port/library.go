@@ -28,6 +28,7 @@ type Library struct {
 	packages map[string]*types.Package // by path; nil while loading
 	byName   map[string]*function
 	byPlace  map[token.Pos]*function
+	layouts  map[types.Type][]part
 }
 
 // NewLibrary returns a library of the packages. It reads nothing yet.
@@ -38,6 +39,7 @@ func NewLibrary(packages ...Package) *Library {
 		packages: map[string]*types.Package{"unsafe": types.Unsafe},
 		byName:   map[string]*function{},
 		byPlace:  map[token.Pos]*function{},
+		layouts:  map[types.Type][]part{},
 	}
 }
 

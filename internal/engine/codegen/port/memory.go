@@ -65,7 +65,7 @@ func (x *frame) field(e ast.Expr, path []int) (offset uint32) {
 	}
 	t = pointee(t)
 	for _, i := range path {
-		part := parts(t)[i]
+		part := x.lib.parts(t)[i]
 		offset, t = offset+part.offset, part.typ
 		if isPointer(t) {
 			x.refuse(e, "a pointer held in memory")
@@ -104,8 +104,11 @@ type part struct {
 	typ    types.Type
 }
 
-func parts(t types.Type) []part {
-	var list []part
+func (lib *Library) parts(t types.Type) []part {
+	list, cached := lib.layouts[t]
+	if cached {
+		return list
+	}
 	switch t := t.Underlying().(type) {
 	case *types.Struct:
 		for i, offset := range sizes.Offsetsof(slices.Collect(t.Fields())) {
@@ -116,6 +119,7 @@ func parts(t types.Type) []part {
 			list = append(list, part{offset: uint32(i * sizes.Sizeof(t.Elem())), typ: t.Elem()})
 		}
 	}
+	lib.layouts[t] = list
 	return list
 }
 
@@ -159,7 +163,7 @@ func (x *frame) pieces(e ast.Expr) []piece {
 }
 
 func (x *frame) literal(e *ast.CompositeLit) []piece {
-	all := parts(x.info.TypeOf(e))
+	all := x.lib.parts(x.info.TypeOf(e))
 	given := make([][]piece, len(all))
 	i := 0
 	for _, element := range e.Elts {
