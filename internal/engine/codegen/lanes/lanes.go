@@ -1,11 +1,17 @@
 // Package lanes compiles a sync rule over cells into a kernel that works on
 // many cells at once, or says why it cannot. A kernel gives the same bits as the
 // scalar one, and never misses a fault.
+//
+// Package flow reduces the rule to a graph. A graph over a few truth values becomes
+// a bit circuit, 128 cells an instruction; any other runs in vector lanes as narrow
+// as its values allow. Both work in strips: they stage some rows in scratch memory
+// with a halo around them, so that no cell is a special case.
 package lanes
 
 import (
 	"errors"
 
+	"github.com/orrery/orrery/internal/engine/codegen/lanes/flow"
 	"github.com/orrery/orrery/internal/engine/codegen/wasm"
 	"github.com/orrery/orrery/internal/plan"
 	"github.com/orrery/orrery/plugin"
@@ -38,12 +44,54 @@ type Kernel struct {
 	Grain int
 	// Scratch is how many bytes, aligned to 64, each thread must lend it.
 	Scratch uint32
-	// Style says how it works, for people.
+	// Style is BitCircuit or VectorLanes.
 	Style string
+}
+
+// The styles of a kernel.
+const (
+	BitCircuit  = "bit circuit"
+	VectorLanes = "vector lanes"
+)
+
+// A job is a rule reduced to a graph.
+type job struct {
+	Rule
+	flow.Grid
+	graph *flow.Graph
+	// turns holds one turn, or one for even rows and one for odd.
+	turns []flow.Turn
+}
+
+func (j *job) roots() []*flow.Node {
+	var roots []*flow.Node
+	for _, t := range j.turns {
+		roots = append(roots, t.Roots()...)
+	}
+	return roots
 }
 
 // Compile adds a kernel for a rule to m. If it cannot, it adds nothing, and the
 // error says why in a modeller's words.
 func Compile(m *wasm.Module, name string, r Rule) (*Kernel, error) {
-	return nil, errors.New("it has no vector form")
+	f := r.Func
+	switch {
+	case f.Self == nil || f.Self.Form != plan.Cells:
+		return nil, errors.New("it is not a rule of cells")
+	case !f.Sync:
+		return nil, errors.New("its cells take their turns one after another")
+	}
+	j := &job{Rule: r, Grid: flow.GridOf(r.Space(f.Self.Space)), graph: flow.NewGraph()}
+	var err error
+	if j.turns, err = j.graph.Run(f, j.Grid, r.Param); err != nil {
+		return nil, err
+	}
+	if b := j.planBits(); b != nil {
+		return b.emit(m, name), nil
+	}
+	v, err := j.planVectors()
+	if err != nil {
+		return nil, err
+	}
+	return v.emit(m, name), nil
 }

@@ -1,0 +1,214 @@
+package lanes
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/orrery/orrery/internal/engine/codegen/lanes/flow"
+	"github.com/orrery/orrery/internal/engine/codegen/wasm"
+	"github.com/orrery/orrery/internal/plan"
+	"github.com/orrery/orrery/plugin"
+)
+
+const (
+	// narrowestRow is the cells in one vector of bytes, the least that a block holds.
+	narrowestRow = vectorBytes
+	// mostVectors bounds the values that 16 cells may take, and so the time to compile.
+	mostVectors = 6000
+	// unrolledVectors is how many a block grows to, to spread the cost of its loop.
+	unrolledVectors = 160
+)
+
+// A vectorKernel gives each cell a lane.
+type vectorKernel struct {
+	*frame
+	job    *job
+	turns  []flow.Turn // reading layers
+	layers []layer
+	reach  plugin.Offset
+	strip  strip
+	// flat says that rows do not matter, so any run of cells will do.
+	flat bool
+
+	lowered map[*flow.Node]*flow.Node
+	sizes   map[*flow.Node]int
+	hoisted map[slot]wasm.Local
+	faults  wasm.Local // has a bit set once any cell may have faulted
+}
+
+func (j *job) planVectors() (*vectorKernel, error) {
+	v := &vectorKernel{
+		job: j, reach: reachOf(j.roots()...),
+		lowered: map[*flow.Node]*flow.Node{}, sizes: map[*flow.Node]int{}, hoisted: map[slot]wasm.Local{},
+	}
+	v.turns, v.layers = j.layered(false)
+	nodes := v.reachable(v.roots())
+	placed := slices.ContainsFunc(nodes, func(n *flow.Node) bool { return n.Kind == flow.X || n.Kind == flow.Y })
+	v.flat = len(v.layers) == 0 && len(v.turns) == 1 && (!placed || j.Height == 1)
+	v.strip = j.newStrip(v.reach.Y, v.layOutLayers())
+	v.strip.rows = min(v.strip.rows, j.Height)
+	switch {
+	case slices.ContainsFunc(nodes, (*flow.Node).Transcendental):
+		return nil, errors.New("it uses pow, exp, log, trigonometry or the remainder of a float")
+	case v.weight(v.roots()) > mostVectors:
+		return nil, errors.New("it does too much for each cell")
+	case !v.flat && j.Width < narrowestRow:
+		return nil, fmt.Errorf("its grid is less than %d cells wide", narrowestRow)
+	case v.strip.bytes() > mostScratch:
+		return nil, errors.New("the rows of its grid are too long")
+	}
+	return v, nil
+}
+
+// roots lists all that the kernel works out.
+func (v *vectorKernel) roots() []*flow.Node {
+	var roots []*flow.Node
+	for _, t := range v.turns {
+		roots = append(roots, t.Roots()...)
+	}
+	for _, l := range v.layers {
+		roots = append(roots, l.value)
+	}
+	return roots
+}
+
+// lower returns the node that is emitted in place of n.
+func (v *vectorKernel) lower(n *flow.Node) *flow.Node {
+	low, ok := v.lowered[n]
+	if !ok {
+		if low = v.job.graph.Lower(n); low != n {
+			low = v.lower(low)
+		}
+		v.lowered[n] = low
+	}
+	return low
+}
+
+// reachable lists the nodes that are emitted for some roots.
+func (v *vectorKernel) reachable(roots []*flow.Node) []*flow.Node {
+	var list []*flow.Node
+	seen := map[*flow.Node]bool{}
+	for pending := slices.Clone(roots); len(pending) > 0 && len(list) <= mostVectors; pending = pending[1:] {
+		if n := v.lower(pending[0]); !seen[n] {
+			seen[n], list, pending = true, append(list, n), append(pending, n.Args()...)
+		}
+	}
+	return list
+}
+
+// weight is about how many vectors some roots take for 16 cells.
+func (v *vectorKernel) weight(roots []*flow.Node) int {
+	total := 0
+	for _, n := range v.reachable(roots) {
+		if total++; !n.Uniform {
+			total += v.size(n) - 1
+		}
+	}
+	return total
+}
+
+func (v *vectorKernel) emit(m *wasm.Module, name string) *Kernel {
+	var reads []*plan.Column
+	nodes := v.reachable(v.roots())
+	for _, n := range nodes {
+		if n.Column != nil && !slices.Contains(reads, n.Column) {
+			reads = append(reads, n.Column)
+		}
+	}
+	v.frame = v.job.newFrame(m, name, reads)
+	v.faults = v.Local(wasm.V128)
+	v.hoist(nodes)
+	kernel := &Kernel{Func: v.frame.Func, Grain: 64, Style: VectorLanes}
+	if v.flat {
+		v.emitFlat()
+	} else {
+		v.strips(v.strip, v, v.emitRows)
+		kernel.Grain, kernel.Scratch = v.rowGrain(v.reach.Y), uint32(roundUp(v.strip.bytes(), 64))
+	}
+	v.Get(v.faults).Op(wasm.V128AnyTrue, wasm.I32Eqz)
+	return kernel
+}
+
+// hoist works out, before any loop, what is the same for all cells. It does so in
+// lanes of every size; those that go unused cost nothing once compiled.
+func (v *vectorKernel) hoist(nodes []*flow.Node) {
+	b := v.newBlock(narrowestRow)
+	for _, n := range nodes {
+		for size := 8; size >= 1 && n.Uniform && n.Kind != flow.Const; size /= 2 {
+			b.push(n, size, 0)
+			v.Op(wasm.Drop)
+			if n.T == plan.Float {
+				break
+			}
+		}
+	}
+	v.hoisted = b.values
+}
+
+// span returns how many cells one block does.
+func (v *vectorKernel) span(roots []*flow.Node) int {
+	cells, weight := narrowestRow, v.weight(roots)
+	for cells < 64 && 2*cells/narrowestRow*weight <= unrolledVectors {
+		if !v.flat && v.Width%(2*cells) != 0 && v.Width < 8*cells {
+			break
+		}
+		cells *= 2
+	}
+	return cells
+}
+
+// emitFlat does whole blocks, and leaves the last few cells to the scalar kernel.
+func (v *vectorKernel) emitFlat() {
+	b := v.newBlock(v.span(v.turns[0].Roots()))
+	b.cell, b.x, b.aligned = v.from, v.from, true
+	v.Get(v.to).I32(int32(-b.cells)).Op(wasm.I32And)
+	v.while(v.from, v.keep(wasm.I32), func() {
+		b.turn(v.turns[0])
+		v.advance(v.from, b.cells)
+	})
+	v.Get(v.from).Get(v.to).Op(wasm.I32LtU).If()
+	v.Get(v.thread).Get(v.from).Get(v.to).Call(v.Scalar).Op(wasm.I32Eqz).If()
+	v.I32(0).Return().End().End()
+}
+
+func (v *vectorKernel) emitRows(y, bottom wasm.Local) {
+	v.Get(v.scratch)
+	line := v.keep(wasm.I32)
+	row := func(t flow.Turn) {
+		v.row(y, line, t.Roots(), func(b *block) {
+			b.window = (2*v.reach.Y + 1) * v.strip.lineBytes
+			b.turn(t)
+		})
+	}
+	v.while(y, bottom, func() {
+		if len(v.turns) == 1 {
+			row(v.turns[0])
+		} else {
+			v.Get(y).I32(1).Op(wasm.I32And).If()
+			row(v.turns[1])
+			v.Else()
+			row(v.turns[0])
+			v.End()
+		}
+		v.advance(y, 1)
+		v.advance(line, v.strip.lineBytes)
+	})
+}
+
+// row covers a row with blocks. The last steps back to end with the row, and does some cells again.
+func (v *vectorKernel) row(y, line wasm.Local, roots []*flow.Node, body func(*block)) {
+	b := v.newBlock(v.span(roots))
+	b.y, b.line, b.aligned = y, line, v.Width%narrowestRow == 0
+	v.Get(y).U32(uint32(v.Width)).Op(wasm.I32Mul)
+	first, last := v.keep(wasm.I32), uint32(v.Width-b.cells)
+	v.repeat(v.Width, b.cells, func(x wasm.Local) {
+		if b.x = x; v.Width%b.cells != 0 {
+			v.Get(x).U32(last).Get(x).U32(last).Op(wasm.I32LtU).Select()
+			b.x = v.keep(wasm.I32)
+		}
+		v.Get(first).Get(b.x).Op(wasm.I32Add)
+		b.cell = v.keep(wasm.I32)
+		body(b)
+	})
+}
