@@ -62,7 +62,7 @@ func checkEnvelope(data []byte) error {
 	version, err := strconv.Atoi(string(top["version"]))
 	switch {
 	case err != nil || version < 1:
-		return fmt.Errorf(`"version" must be a whole number from 1 to %d`, Version)
+		return fmt.Errorf(`"version" must be a whole number, without quotes or a point, such as %d`, Version)
 	case version > Version:
 		return fmt.Errorf("the model is in version %d of the format, and this release reads up to %d: update Orrery", version, Version)
 	case !utf8.Valid(data):

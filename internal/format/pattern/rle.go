@@ -162,7 +162,7 @@ func (p *pen) read(c rune) error {
 	case c == '!':
 		p.done = true
 	default:
-		return fmt.Errorf("%q has no meaning in an RLE pattern, which holds counts, b, o, $ and a final !", c)
+		return fmt.Errorf("%q has no meaning in an RLE pattern, which holds counts, b, o and $, and a ! at the end", c)
 	}
 	return nil
 }
