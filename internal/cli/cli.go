@@ -1,0 +1,228 @@
+// Package cli is the orrery command: flags in, words out, one file a command.
+//
+// Results go to standard output, and everything else to standard error. With
+// --json the result is one object, whatever happens. The exit code is 0 for
+// success, 1 for a refusal, and 2 for a usage error or a bug of ours.
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"runtime/debug"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
+
+	"github.com/orrery/orrery/internal/engine"
+	"github.com/orrery/orrery/internal/lang/sandbox"
+	"github.com/orrery/orrery/internal/load"
+	"github.com/orrery/orrery/internal/suggest"
+	"github.com/orrery/orrery/ir"
+	"github.com/orrery/orrery/plugin"
+)
+
+// The exit codes.
+const (
+	exitOK      = 0
+	exitRefused = 1
+	exitUsage   = 2
+)
+
+// A call is one use of the command line.
+type call struct {
+	registry       *plugin.Registry
+	stdout, stderr io.Writer
+	json, debug    bool
+	// accepted says that the arguments made sense, so an error is a refusal.
+	accepted bool
+	warnings []string
+}
+
+// Main carries out a command line, without the program's name, and returns the
+// exit code. The program must have called [sandbox.Serve].
+func Main(ctx context.Context, registry *plugin.Registry, args []string, stdout, stderr io.Writer) (code int) {
+	c := &call{registry: registry, stdout: stdout, stderr: stderr}
+	root := c.root()
+	// A usage error can stop the parser before it reaches the flag.
+	c.json = slices.Contains(args, "--json") || slices.Contains(args, "--json=true")
+	defer func() {
+		if cause := recover(); cause != nil {
+			code = c.crash(cause)
+		}
+	}()
+	root.SetArgs(append([]string{}, args...)) // cobra takes nil for os.Args
+	command, err := root.ExecuteContextC(ctx)
+	if err == nil {
+		return exitOK
+	}
+	if _, misused := errors.AsType[usageError](err); misused || !c.accepted {
+		c.fail(fmt.Errorf("%w\nsee `%s --help`", err, command.CommandPath()))
+		return exitUsage
+	}
+	c.fail(err)
+	return exitRefused
+}
+
+func (c *call) root() *cobra.Command {
+	root := &cobra.Command{
+		Use:   "orrery",
+		Short: "Build, run and study simulations that replay bit for bit",
+		Example: `  orrery list
+  orrery run life --steps 200 --picture life.gif
+  orrery new mine && orrery run mine.star --out mine.csv`,
+		Version:       version(),
+		SilenceErrors: true,
+		SilenceUsage:  true,
+		Args:          cobra.ArbitraryArgs,
+		RunE:          c.noCommand,
+		// An unknown command is the better thing to report than its flags.
+		FParseErrWhitelist: cobra.FParseErrWhitelist{UnknownFlags: true},
+	}
+	root.SetOut(c.stdout)
+	root.SetErr(c.stderr)
+	root.SetFlagErrorFunc(suggestFlag)
+	root.PersistentFlags().BoolVar(&c.json, "json", false, "print one JSON object, on a refusal too")
+	root.PersistentFlags().BoolVar(&c.debug, "debug", false, "show the stack trace of an unexpected failure")
+	root.AddCommand(c.list(), c.new(), c.check(), c.compile(), c.source(), c.inspect(), c.run())
+	return root
+}
+
+func (c *call) noCommand(root *cobra.Command, args []string) error {
+	var names []string
+	for _, command := range root.Commands() {
+		if command.IsAvailableCommand() {
+			names = append(names, command.Name())
+		}
+	}
+	if len(args) == 0 {
+		if !c.json {
+			root.SetOut(c.stderr)
+			_ = root.Help()
+		}
+		return errors.New("name a command: " + strings.Join(names, ", "))
+	}
+	return fmt.Errorf("unknown command %q: %s", args[0], suggest.Fix(args[0], names))
+}
+
+func suggestFlag(command *cobra.Command, err error) error {
+	unknown, ok := errors.AsType[*pflag.NotExistError](err)
+	if !ok {
+		return err
+	}
+	var names []string
+	command.Flags().VisitAll(func(f *pflag.Flag) { names = append(names, f.Name) })
+	typed := unknown.GetSpecifiedName()
+	if run := unknown.GetSpecifiedShortnames(); run != "" {
+		typed = run
+	}
+	if near := suggest.Nearest(typed, names); near != "" {
+		return fmt.Errorf("%w: did you mean --%s?", err, near)
+	}
+	return err
+}
+
+func version() string {
+	if info, ok := debug.ReadBuildInfo(); ok && info.Main.Version != "" {
+		return info.Main.Version
+	}
+	return "(devel)"
+}
+
+// does makes the body of a command. It takes exactly the arguments that the
+// command's Use names in capitals.
+func (c *call) does(body func(ctx context.Context, args []string) error) func(*cobra.Command, []string) error {
+	return func(command *cobra.Command, args []string) error {
+		wanted := strings.Fields(command.Use)[1:]
+		switch {
+		case len(args) < len(wanted):
+			return fmt.Errorf("%s needs its %s", command.Name(), wanted[len(args)])
+		case len(args) > len(wanted) && strings.Contains(args[len(wanted)], "=") && command.Flag("set") != nil:
+			return fmt.Errorf("unexpected argument %q: did you mean --set %[1]s?", args[len(wanted)])
+		case len(args) > len(wanted):
+			return fmt.Errorf("unexpected argument %q", args[len(wanted)])
+		}
+		c.accepted = true
+		return body(command.Context(), args)
+	}
+}
+
+// loader opens models. Other people's source is compiled in a child process.
+func (c *call) loader(params map[string]string) load.Loader {
+	return load.Loader{Registry: c.registry, Params: params, Compile: sandbox.Compile, Print: c.note}
+}
+
+// open opens a model, and passes on its warnings.
+func (c *call) open(ctx context.Context, name string, params map[string]string) (*load.Model, error) {
+	model, err := c.loader(params).Open(ctx, name)
+	if err != nil {
+		return nil, err
+	}
+	for _, d := range model.Warnings {
+		c.warnings = append(c.warnings, d.Message)
+		c.note(d.Error())
+	}
+	return model, nil
+}
+
+// note writes a line to standard error. If that fails there is nobody to tell.
+func (c *call) note(line string) { _, _ = fmt.Fprintln(c.stderr, line) }
+
+func (c *call) warn(message string) {
+	c.warnings = append(c.warnings, message)
+	c.note("warning: " + message)
+}
+
+// answer prints a command's result: as an object with --json, else as text.
+func (c *call) answer(result object, text string) error {
+	if c.json {
+		text = string(result.appendTo(nil)) + "\n"
+	}
+	if _, err := io.WriteString(c.stdout, text); err != nil {
+		return fmt.Errorf("cannot write the result: %w", err)
+	}
+	return nil
+}
+
+// A usageError is a mistake in the command line that only a command's body sees.
+type usageError struct{ error }
+
+// A detailed error adds members to the object that reports it.
+type detailed struct {
+	error
+	members object
+}
+
+func (d detailed) Unwrap() error { return d.error }
+
+func (c *call) fail(err error) {
+	message := err.Error()
+	if errors.Is(err, context.Canceled) {
+		message = strings.Replace(message, context.Canceled.Error(), "interrupted", 1)
+	}
+	report := object{{"error", message}}
+	if diagnostics, ok := errors.AsType[ir.Diagnostics](err); ok {
+		report = append(report, member{"diagnostics", diagnostics})
+	} else if fault, ok := errors.AsType[*engine.Fault](err); ok {
+		report = append(report, member{"diagnostics", ir.Diagnostics{fault.Diagnostic}})
+	} else {
+		message = "orrery: " + message // a diagnostic begins with its place, for editors to find
+	}
+	if more, ok := errors.AsType[detailed](err); ok {
+		report = append(report, more.members...)
+	}
+	c.note(message)
+	_ = c.answer(report, "")
+}
+
+func (c *call) crash(cause any) int {
+	if c.debug {
+		c.note(string(debug.Stack()))
+	}
+	first, _, _ := strings.Cut(fmt.Sprint(cause), "\n")
+	c.fail(fmt.Errorf("unexpected failure: %s\nthis is a bug in orrery or a plugin; --debug shows where", first))
+	return exitUsage
+}

@@ -1,0 +1,119 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"math"
+	"time"
+
+	"github.com/orrery/orrery/internal/engine"
+)
+
+// An observer looks at a run now and then. Between the moments that observers
+// ask for, the engine runs undisturbed, and none of them can change a result.
+type observer interface {
+	// next says when it wants to see the run: at a step or at a time, or never.
+	next() engine.Limit
+	// observe is called at that moment, and must move it on.
+	observe() error
+	// finish is called once. complete says that the run reached its end; if not,
+	// the state may be half a step, and only what was recorded is to be kept.
+	finish(complete bool) error
+}
+
+var never = engine.Limit{Steps: -1, Until: math.Inf(1)}
+
+func atStep(step int64) engine.Limit { return engine.Limit{Steps: step, Until: math.Inf(1)} }
+func atTime(t float64) engine.Limit  { return engine.Limit{Steps: -1, Until: t} }
+
+func sooner(a, b engine.Limit) engine.Limit {
+	if a.Steps < 0 || b.Steps >= 0 && b.Steps < a.Steps {
+		a.Steps = b.Steps
+	}
+	a.Until = min(a.Until, b.Until)
+	return a
+}
+
+// A course is a run on the way to its end.
+type course struct {
+	sim *engine.Sim
+	// end is in steps alone for a tick model.
+	end engine.Limit
+	// why is the limit that end.Steps came from.
+	why      string
+	stopped  string // why the run ended, once it has
+	stepping time.Duration
+}
+
+func newCourse(sim *engine.Sim, length engine.Limit) *course {
+	c := &course{sim: sim, end: length, why: "steps"}
+	if sim.Ticking() && !math.IsInf(length.Until, 1) {
+		last, _ := tickAt(length.Until, sim.Dt())
+		if c.end = sooner(atStep(length.Steps), atStep(last)); c.end.Steps != length.Steps {
+			c.why = "until"
+		}
+	}
+	return c
+}
+
+// tickAt returns the last tick that is not after t, and whether it falls on t.
+// It forgives rounding: 0.3 / 0.1 is just under 3.
+func tickAt(t, dt float64) (tick int64, exactly bool) {
+	ticks := min(t/dt, 1<<62)
+	if nearest := math.Round(ticks); math.Abs(ticks-nearest) <= 1e-9+1e-14*nearest {
+		return int64(nearest), true
+	}
+	return int64(ticks), false
+}
+
+// drive takes the run to its end. Whatever happens, it finishes every observer.
+func (c *course) drive(ctx context.Context, observers []observer) error {
+	err := c.advance(ctx, observers)
+	complete := err == nil
+	for _, o := range observers {
+		err = cmp.Or(err, o.finish(complete))
+	}
+	return err
+}
+
+func (c *course) advance(ctx context.Context, observers []observer) error {
+	for c.stopped == "" {
+		goal := c.end
+		for _, o := range observers {
+			goal = sooner(goal, o.next())
+		}
+		began := time.Now()
+		err := c.sim.Run(ctx, goal)
+		if c.stepping += time.Since(began); err != nil {
+			return err
+		}
+		// A stop at a count of steps may leave more events at the same instant.
+		settled := c.sim.Steps() != goal.Steps
+		c.stopped = c.whyStopped(settled)
+		for _, o := range observers {
+			for c.reached(o.next(), settled || c.stopped != "") {
+				if err := cmp.Or(o.observe(), ctx.Err()); err != nil {
+					return err
+				}
+			}
+		}
+	}
+	return nil
+}
+
+func (c *course) reached(moment engine.Limit, settled bool) bool {
+	return moment.Steps >= 0 && c.sim.Steps() >= moment.Steps ||
+		c.sim.Time() > moment.Until || settled && c.sim.Time() == moment.Until
+}
+
+func (c *course) whyStopped(settled bool) string {
+	switch {
+	case c.sim.Stopped() != "":
+		return c.sim.Stopped()
+	case c.reached(atStep(c.end.Steps), settled):
+		return c.why
+	case c.reached(atTime(c.end.Until), settled):
+		return "until"
+	}
+	return ""
+}

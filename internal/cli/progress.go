@@ -1,0 +1,94 @@
+package cli
+
+import (
+	"fmt"
+	"io"
+	"math"
+	"os"
+	"time"
+
+	"github.com/schollz/progressbar/v3"
+	"golang.org/x/term"
+
+	"github.com/orrery/orrery/internal/engine"
+)
+
+const (
+	// A run shorter than barDelay never shows a bar.
+	barDelay  = 300 * time.Millisecond
+	barPeriod = 100 * time.Millisecond
+	barSteps  = 1000
+)
+
+// progress draws a bar. It asks for the run about ten times a second, by
+// fitting its stride to the pace.
+type progress struct {
+	course      *course
+	to          io.Writer
+	bar         *progressbar.ProgressBar
+	began, seen time.Time
+	stride, due int64
+}
+
+// progressBar returns an observer if standard error is a terminal.
+func (c *call) progressBar(course *course) []observer {
+	if file, ok := c.stderr.(*os.File); !ok || !term.IsTerminal(int(file.Fd())) || os.Getenv("TERM") == "dumb" {
+		return nil
+	}
+	return []observer{&progress{course: course, to: c.stderr, began: time.Now(), seen: time.Now(), stride: 1, due: 1}}
+}
+
+func (p *progress) next() engine.Limit { return atStep(p.due) }
+
+func (p *progress) observe() error {
+	sim := p.course.sim
+	if took := time.Since(p.seen); took < barPeriod/2 {
+		p.stride *= 2
+	} else {
+		p.stride = max(int64(float64(p.stride)*float64(barPeriod)/float64(took)), 1)
+	}
+	p.seen, p.due = time.Now(), sim.Steps()+p.stride
+	if time.Since(p.began) < barDelay {
+		return nil
+	}
+	done, known := p.fraction()
+	if p.bar == nil {
+		p.bar = newBar(p.to, known)
+	}
+	p.bar.Describe(fmt.Sprintf("step %d", sim.Steps()))
+	_ = p.bar.Set(int(done * barSteps)) // a terminal that has gone must not end the run
+	return nil
+}
+
+// fraction returns how much of the run is done, if its length is known.
+func (p *progress) fraction() (done float64, known bool) {
+	sim, end := p.course.sim, p.course.end
+	if end.Steps > 0 {
+		done = float64(sim.Steps()) / float64(end.Steps)
+	}
+	if end.Until > 0 {
+		done = max(done, sim.Time()/end.Until)
+	}
+	return done, end.Steps >= 0 || !math.IsInf(end.Until, 1)
+}
+
+func newBar(to io.Writer, known bool) *progressbar.ProgressBar {
+	length := -1
+	if known {
+		length = barSteps
+	}
+	return progressbar.NewOptions(length,
+		progressbar.OptionSetWriter(to),
+		progressbar.OptionSetWidth(30),
+		progressbar.OptionSetPredictTime(known),
+		progressbar.OptionSetSpinnerChangeInterval(0), // no goroutine of its own
+		progressbar.OptionClearOnFinish(),
+	)
+}
+
+func (p *progress) finish(bool) error {
+	if p.bar != nil {
+		_ = p.bar.Clear()
+	}
+	return nil
+}

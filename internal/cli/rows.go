@@ -1,0 +1,200 @@
+package cli
+
+import (
+	"cmp"
+	"io"
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/orrery/orrery/internal/engine"
+	"github.com/orrery/orrery/internal/plan"
+	"github.com/orrery/orrery/internal/safefile"
+	"github.com/orrery/orrery/internal/table"
+	"github.com/orrery/orrery/ir"
+)
+
+// mostEventRows bounds the rows of an event model that was given no --every.
+const mostEventRows = 10_000
+
+// metricRows returns the observer that writes --out. every is 0 for the default.
+func (c *call) metricRows(course *course, path string, format table.Format, every float64) observer {
+	s := series{call: c, course: course, path: path, format: format}
+	switch {
+	case every > 0:
+		return &spacedRows{series: s, every: newInterval(every)}
+	case course.sim.Ticking():
+		return &spacedRows{series: s, every: newInterval(course.sim.Dt())}
+	case course.end.Steps < 0 && !math.IsInf(course.end.Until, 1):
+		return &spacedRows{series: s, every: roundInterval(course.end.Until), withEnd: true}
+	}
+	return &thinnedRows{series: s, every: 1, saved: time.Now()}
+}
+
+// A series is a table of metrics over time.
+type series struct {
+	call   *call
+	course *course
+	path   string
+	format table.Format
+}
+
+func (s series) columns() []table.Column {
+	types := map[plan.Type]ir.Type{plan.Bool: ir.BoolType, plan.Int: ir.IntType, plan.Float: ir.FloatType}
+	columns := []table.Column{{Name: "step", Type: ir.IntType}, {Name: "time", Type: ir.FloatType}}
+	for _, metric := range s.course.sim.Program().Metrics {
+		columns = append(columns, table.Column{Name: metric.Name, Type: types[metric.Func.Results[0].T]})
+	}
+	return columns
+}
+
+func (s series) appendRow(row []ir.Value, at float64) []ir.Value {
+	sim := s.course.sim
+	row = append(row, ir.Int(sim.Steps()), ir.Float(at))
+	for i := range sim.Program().Metrics {
+		row = append(row, sim.Metric(i))
+	}
+	return row
+}
+
+// An interval is units/scale, with the scale a power of ten. So its multiples
+// are the decimals that a person expects: three times 0.1 is 0.3.
+type interval struct{ units, scale float64 }
+
+func newInterval(x float64) interval {
+	const exactDigits = 15
+	whole, fraction, _ := strings.Cut(strconv.FormatFloat(x, 'f', -1, 64), ".")
+	units, err := strconv.ParseFloat(whole+fraction, 64)
+	if err != nil || len(fraction) > exactDigits {
+		return interval{x, 1}
+	}
+	return interval{units, math.Pow10(len(fraction))}
+}
+
+func (i interval) times(k int64) float64 { return float64(k) * i.units / i.scale }
+
+// roundInterval returns the least of 1, 2 or 5 times a power of ten that covers
+// length within mostEventRows, with rows to spare for the start and the end.
+func roundInterval(length float64) interval {
+	if length <= 0 {
+		return interval{1, 1}
+	}
+	for power := max(int(math.Log10(length))-6, -300); ; power++ {
+		for _, digit := range []string{"1", "2", "5"} {
+			x, _ := strconv.ParseFloat(digit+"e"+strconv.Itoa(power), 64)
+			if length/x <= mostEventRows-2 {
+				return newInterval(x)
+			}
+		}
+	}
+}
+
+// spacedRows appends a row at each multiple of an interval.
+type spacedRows struct {
+	series
+	every   interval
+	withEnd bool // add a row for the end of the run, if it falls between two
+	written int64
+	table   table.Writer // nil before the first row
+	row     []ir.Value
+}
+
+func (r *spacedRows) next() engine.Limit {
+	sim, at := r.course.sim, r.every.times(r.written)
+	if !sim.Ticking() {
+		return atTime(at)
+	}
+	// A row between two ticks shows the earlier, if the run gets that far.
+	tick, exactly := tickAt(at, sim.Dt())
+	if !exactly && r.course.stopped != "" {
+		return never
+	}
+	return atStep(tick)
+}
+
+func (r *spacedRows) observe() error {
+	sim, at := r.course.sim, r.every.times(r.written)
+	if sim.Ticking() {
+		if _, exactly := tickAt(at, sim.Dt()); exactly {
+			at = sim.Time() // as now() has it, to the last bit
+		}
+	}
+	r.written++
+	return r.write(at)
+}
+
+func (r *spacedRows) write(at float64) (err error) {
+	switch {
+	case r.table != nil:
+	case isStdout(r.path):
+		r.table, err = table.New(r.call.stdout, r.format, r.columns())
+	default:
+		r.table, err = table.Start(r.path, r.format, r.columns())
+	}
+	if err != nil {
+		return err
+	}
+	r.row = r.appendRow(r.row[:0], at)
+	return r.table.Write(r.row)
+}
+
+func (r *spacedRows) finish(complete bool) (err error) {
+	if now := r.course.sim.Time(); complete && r.withEnd && now > r.every.times(r.written-1) {
+		err = r.write(now)
+	}
+	if r.table == nil {
+		return err
+	}
+	return cmp.Or(err, r.table.Close())
+}
+
+// thinnedRows is for an event model of unknown length. It starts with a row for
+// each unit of time, and when the table is full, drops every other row and
+// doubles the interval. So the file is written whole, every few seconds.
+type thinnedRows struct {
+	series
+	every float64
+	rows  [][]ir.Value
+	saved time.Time
+}
+
+func (r *thinnedRows) due() float64       { return float64(len(r.rows)) * r.every }
+func (r *thinnedRows) next() engine.Limit { return atTime(r.due()) }
+
+func (r *thinnedRows) observe() error {
+	if r.rows = append(r.rows, r.appendRow(nil, r.due())); len(r.rows) == mostEventRows {
+		for i := range mostEventRows / 2 {
+			r.rows[i] = r.rows[2*i]
+		}
+		r.rows, r.every = slices.Delete(r.rows, mostEventRows/2, mostEventRows), 2*r.every
+	}
+	if time.Since(r.saved) < safefile.SyncEvery || isStdout(r.path) || safefile.IsStream(r.path) {
+		return nil
+	}
+	return r.save()
+}
+
+func (r *thinnedRows) save() error {
+	r.saved = time.Now()
+	return r.call.writeWhole(r.path, func(w io.Writer) error {
+		return table.WriteAll(w, r.format, r.columns(), func(yield func([]ir.Value, error) bool) {
+			for _, row := range r.rows {
+				if !yield(row, nil) {
+					return
+				}
+			}
+		})
+	})
+}
+
+func (r *thinnedRows) finish(complete bool) error {
+	if now := r.course.sim.Time(); complete && now > r.due()-r.every {
+		r.rows = append(r.rows, r.appendRow(nil, now))
+	}
+	if len(r.rows) == 0 {
+		return nil
+	}
+	return r.save()
+}

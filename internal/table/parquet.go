@@ -1,0 +1,102 @@
+package table
+
+import (
+	"io"
+
+	"github.com/parquet-go/parquet-go"
+
+	"github.com/orrery/orrery/ir"
+)
+
+// A row group stays in memory until it is full, so its size bounds the memory.
+const valuesPerGroup = 1 << 20
+
+type parquetWriter struct {
+	writer  *parquet.Writer
+	columns []Column
+	// A batch of rows, whose values lie one after another.
+	rows   []parquet.Row
+	values []parquet.Value
+}
+
+// orderedGroup keeps the order of columns, which a parquet.Group sorts by name.
+type orderedGroup struct {
+	parquet.Group
+	fields []parquet.Field
+}
+
+func (g orderedGroup) Fields() []parquet.Field { return g.fields }
+
+func newParquet(w io.Writer, columns []Column) Writer {
+	const batchRows = 256
+	group := orderedGroup{Group: parquet.Group{}}
+	for _, c := range columns {
+		node := parquet.Optional(parquetType(c.Type))
+		group.Group[c.Name] = node
+		group.fields = append(group.fields, parquet.Group{c.Name: node}.Fields()...)
+	}
+	writer := parquet.NewWriter(w,
+		parquet.NewSchema("orrery", group),
+		parquet.Compression(&parquet.Snappy), // every reader has it
+		parquet.MaxRowsPerRowGroup(int64(max(valuesPerGroup/max(len(columns), 1), batchRows))),
+		parquet.CreatedBy("orrery", "1", "go"), // so that the bytes do not depend on the build
+	)
+	return &parquetWriter{
+		writer: writer, columns: columns,
+		rows: make([]parquet.Row, 0, batchRows), values: make([]parquet.Value, 0, batchRows*len(columns)),
+	}
+}
+
+func parquetType(t ir.Type) parquet.Node {
+	switch t {
+	case ir.BoolType:
+		return parquet.Leaf(parquet.BooleanType)
+	case ir.IntType:
+		return parquet.Int(64)
+	case ir.TextType:
+		return parquet.String()
+	default:
+		return parquet.Leaf(parquet.DoubleType)
+	}
+}
+
+func parquetValue(t ir.Type, v ir.Value) parquet.Value {
+	switch t {
+	case ir.BoolType:
+		return parquet.BooleanValue(v.Bool())
+	case ir.IntType:
+		return parquet.Int64Value(v.Int())
+	case ir.TextType:
+		return parquet.ByteArrayValue([]byte(v.Text()))
+	default:
+		return parquet.DoubleValue(v.Float())
+	}
+}
+
+func (p *parquetWriter) Write(row []ir.Value) error {
+	start := len(p.values)
+	for i, v := range row {
+		if Missing(v) {
+			p.values = append(p.values, parquet.NullValue().Level(0, 0, i))
+		} else {
+			p.values = append(p.values, parquetValue(p.columns[i].Type, v).Level(0, 1, i))
+		}
+	}
+	if p.rows = append(p.rows, p.values[start:]); len(p.rows) == cap(p.rows) {
+		return p.flush()
+	}
+	return nil
+}
+
+func (p *parquetWriter) flush() error {
+	_, err := p.writer.WriteRows(p.rows)
+	p.rows, p.values = p.rows[:0], p.values[:0]
+	return err
+}
+
+func (p *parquetWriter) Close() error {
+	if err := p.flush(); err != nil {
+		return err
+	}
+	return p.writer.Close()
+}
