@@ -77,7 +77,7 @@ func (b *bitKernel) layOut(turns [][]circuit.Wire) bool {
 		}
 		b.outputs = append(b.outputs, wires)
 	}
-	b.strip = b.job.newStrip(halo, len(b.reads)*b.fieldBytes())
+	b.strip = b.job.newStrip(halo, len(b.reads)*b.fieldBytes(), rows)
 	return len(gates) <= mostGates && b.scratchBytes() <= mostScratch
 }
 
@@ -91,16 +91,16 @@ func (b *bitKernel) resultsAt(write int) int {
 	return b.strip.bytes() + write*(len(b.outputs)*b.rowBytes+vectorBytes)
 }
 
-func (b *bitKernel) scratchBytes() int { return b.resultsAt(len(b.job.Rule.Func.Writes)) }
+func (b *bitKernel) scratchBytes() int { return b.resultsAt(len(b.job.writes)) }
 
 func (b *bitKernel) emit(m *wasm.Module, name string) *Kernel {
-	b.frame = b.job.newFrame(m, name, b.reads)
+	b.frame = b.job.newFrame(newKernelFunc(m, name), b.reads)
 	var packers []*packer
-	for _, c := range b.Rule.Func.Writes {
+	for _, c := range b.job.writes {
 		packers = append(packers, b.newPacker(c))
 	}
 	b.strips(b.strip, b, func(y, bottom wasm.Local) {
-		b.Get(b.scratch)
+		b.Get(scratchParam)
 		line := b.keep(wasm.I32)
 		b.while(y, bottom, func() {
 			b.Get(bottom).Get(y).Op(wasm.I32Sub)
@@ -130,11 +130,11 @@ func (b *bitKernel) pass(line, x, y, left wasm.Local) {
 		b.touch(source, (len(b.outputs)+2*b.strip.halo)*b.strip.lineBytes-b.rowBytes+vectorBytes)
 	}
 	var targets []wasm.Local
-	for i, c := range b.Rule.Func.Writes {
+	for i, c := range b.job.writes {
 		if b.direct() {
 			b.Get(y).I32(int32(b.rowBytes)).Op(wasm.I32Mul).Get(b.backs[c])
 		} else {
-			b.Get(b.scratch).I32(int32(b.resultsAt(i)))
+			b.Get(scratchParam).I32(int32(b.resultsAt(i)))
 		}
 		b.Op(wasm.I32Add).Get(x).Op(wasm.I32Add)
 		targets = append(targets, b.keep(wasm.I32))

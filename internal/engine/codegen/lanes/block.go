@@ -87,7 +87,7 @@ func (b *block) run(tasks []task) {
 
 func (b *block) turn(t flow.Turn) {
 	var tasks []task
-	for i, c := range b.Rule.Func.Writes {
+	for i, c := range b.job.writes {
 		tasks = append(tasks, b.store(c, t.Values[i]))
 	}
 	for _, n := range t.Faults {

@@ -17,14 +17,14 @@ func roundUp(n, unit int) int { return (n + unit - 1) / unit * unit }
 
 // A strip is the shape of the scratch memory: a line for each row, and for each row of halo.
 type strip struct {
-	rows      int // a multiple of 8
+	rows      int
 	halo      int // rows above, and as many below
 	lineBytes int
 }
 
-func (j *job) newStrip(halo, lineBytes int) strip {
+func (j *job) newStrip(halo, lineBytes, rowsAtOnce int) strip {
 	rows := max(16*halo, stripBytes/max(lineBytes, 1))
-	return strip{roundUp(min(rows, j.Height), 8), halo, lineBytes}
+	return strip{roundUp(min(rows, j.Height), rowsAtOnce), halo, lineBytes}
 }
 
 func (s strip) bytes() int { return (s.rows + 2*s.halo) * s.lineBytes }
@@ -39,26 +39,33 @@ func (j *job) rowGrain(halo int) int {
 	return rows * j.Width
 }
 
-// A frame is a kernel being written.
+// The parameters of a kernel.
+const (
+	threadParam wasm.Local = iota
+	fromParam
+	toParam
+	scratchParam
+)
+
+func newKernelFunc(m *wasm.Module, name string) *wasm.Func {
+	return m.Func(name, []wasm.Type{wasm.I32, wasm.I32, wasm.I32, wasm.I32}, []wasm.Type{wasm.I32})
+}
+
+// A frame is a function being written.
 type frame struct {
 	*wasm.Func
 	*job
-	thread, from, to, scratch wasm.Local
-	fronts, backs             map[*plan.Column]wasm.Local
+	fronts, backs map[*plan.Column]wasm.Local
 }
 
-// newFrame starts a kernel that reads some columns and writes those of the rule.
-func (j *job) newFrame(m *wasm.Module, name string, reads []*plan.Column) *frame {
-	code := m.Func(name, []wasm.Type{wasm.I32, wasm.I32, wasm.I32, wasm.I32}, []wasm.Type{wasm.I32})
-	f := &frame{
-		Func: code, job: j, thread: code.Param(0), from: code.Param(1), to: code.Param(2), scratch: code.Param(3),
-		fronts: map[*plan.Column]wasm.Local{}, backs: map[*plan.Column]wasm.Local{},
-	}
+// newFrame starts a function that reads some columns.
+func (j *job) newFrame(code *wasm.Func, reads []*plan.Column) *frame {
+	f := &frame{code, j, map[*plan.Column]wasm.Local{}, map[*plan.Column]wasm.Local{}}
 	for _, c := range reads {
 		f.U32(j.Column(c)).Mem(wasm.I32Load, 0)
 		f.fronts[c] = f.keep(wasm.I32)
 	}
-	for _, c := range j.Rule.Func.Writes {
+	for _, c := range j.writes {
 		f.U32(j.Column(c)).Mem(wasm.I32Load, 4)
 		f.backs[c] = f.keep(wasm.I32)
 	}
@@ -114,9 +121,9 @@ type stager interface {
 // strips stages the kernel's range strip by strip. work gets the rows [top, bottom)
 // of each, and may change top.
 func (f *frame) strips(s strip, stage stager, work func(top, bottom wasm.Local)) {
-	f.Get(f.from).U32(uint32(f.Width)).Op(wasm.I32DivU)
+	f.Get(fromParam).U32(uint32(f.Width)).Op(wasm.I32DivU)
 	top := f.keep(wasm.I32)
-	f.Get(f.to).U32(uint32(f.Width)).Op(wasm.I32DivU)
+	f.Get(toParam).U32(uint32(f.Width)).Op(wasm.I32DivU)
 	end := f.keep(wasm.I32)
 	f.while(top, end, func() {
 		bottom := f.Local(wasm.I32)
@@ -135,7 +142,7 @@ func (f *frame) stageStrip(s strip, stage stager, top, bottom wasm.Local) {
 	y := f.keep(wasm.I32)
 	f.Get(bottom).I32(int32(s.halo)).Op(wasm.I32Add)
 	end := f.keep(wasm.I32)
-	f.Get(f.scratch)
+	f.Get(scratchParam)
 	line, height := f.keep(wasm.I32), uint32(f.Height)
 	f.while(y, end, func() {
 		if f.Wrap {

@@ -58,7 +58,8 @@ const (
 type job struct {
 	Rule
 	flow.Grid
-	graph *flow.Graph
+	graph  *flow.Graph
+	writes []*plan.Column
 	// turns holds one turn, or one for even rows and one for odd.
 	turns []flow.Turn
 }
@@ -81,7 +82,7 @@ func Compile(m *wasm.Module, name string, r Rule) (*Kernel, error) {
 	case !f.Sync:
 		return nil, errors.New("its cells take their turns one after another")
 	}
-	j := &job{Rule: r, Grid: flow.GridOf(r.Space(f.Self.Space)), graph: flow.NewGraph()}
+	j := &job{Rule: r, Grid: flow.GridOf(r.Space(f.Self.Space)), graph: flow.NewGraph(), writes: f.Writes}
 	var err error
 	if j.turns, err = j.graph.Run(f, j.Grid, r.Param); err != nil {
 		return nil, err

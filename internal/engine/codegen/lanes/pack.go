@@ -14,13 +14,13 @@ type packer struct {
 }
 
 func (b *bitKernel) newPacker(c *plan.Column) *packer {
-	b.Get(b.from).I32(3).Op(wasm.I32ShrU).Get(b.backs[c]).Op(wasm.I32Add)
+	b.Get(fromParam).I32(3).Op(wasm.I32ShrU).Get(b.backs[c]).Op(wasm.I32Add)
 	return &packer{b, b.keep(wasm.I32), b.Local(wasm.I64), b.Local(wasm.I64)}
 }
 
 // rows appends the results of one pass, but no more than left rows of them.
 func (p *packer) rows(at int, left wasm.Local) {
-	p.Get(p.scratch)
+	p.Get(scratchParam)
 	row, word := p.keep(wasm.I32), p.Local(wasm.I64)
 	words, spare := p.Width/64, p.Width%64
 	p.repeat(len(p.outputs), 1, func(i wasm.Local) {

@@ -30,7 +30,7 @@ func (j *job) onlyTruth() bool {
 			}
 		}
 	}
-	return !slices.ContainsFunc(j.Rule.Func.Writes, func(c *plan.Column) bool { return c.Storage != plan.Truth })
+	return !slices.ContainsFunc(j.writes, func(c *plan.Column) bool { return c.Storage != plan.Truth })
 }
 
 // loadsOf lists the loads that a node needs, by field, row and column.

@@ -46,8 +46,7 @@ func (j *job) planVectors() (*vectorKernel, error) {
 	nodes := v.reachable(v.roots())
 	placed := slices.ContainsFunc(nodes, func(n *flow.Node) bool { return n.Kind == flow.X || n.Kind == flow.Y })
 	v.flat = len(v.layers) == 0 && len(v.turns) == 1 && (!placed || j.Height == 1)
-	v.strip = j.newStrip(v.reach.Y, v.layOutLayers())
-	v.strip.rows = min(v.strip.rows, j.Height)
+	v.strip = j.newStrip(v.reach.Y, v.layOutLayers(), 1)
 	switch {
 	case slices.ContainsFunc(nodes, (*flow.Node).Transcendental):
 		return nil, errors.New("it uses pow, exp, log, trigonometry or the remainder of a float")
@@ -108,7 +107,8 @@ func (v *vectorKernel) weight(roots []*flow.Node) int {
 	return total
 }
 
-func (v *vectorKernel) emit(m *wasm.Module, name string) *Kernel {
+// open starts the function with all that comes before its loops.
+func (v *vectorKernel) open(code *wasm.Func) {
 	var reads []*plan.Column
 	nodes := v.reachable(v.roots())
 	for _, n := range nodes {
@@ -116,9 +116,13 @@ func (v *vectorKernel) emit(m *wasm.Module, name string) *Kernel {
 			reads = append(reads, n.Column)
 		}
 	}
-	v.frame = v.job.newFrame(m, name, reads)
-	v.faults = v.Local(wasm.V128)
+	v.frame = v.job.newFrame(code, reads)
 	v.hoist(nodes)
+}
+
+func (v *vectorKernel) emit(m *wasm.Module, name string) *Kernel {
+	v.open(newKernelFunc(m, name))
+	v.faults = v.Local(wasm.V128)
 	kernel := &Kernel{Func: v.frame.Func, Grain: 64, Style: VectorLanes}
 	if v.flat {
 		v.emitFlat()
@@ -161,19 +165,19 @@ func (v *vectorKernel) span(roots []*flow.Node) int {
 // emitFlat does whole blocks, and leaves the last few cells to the scalar kernel.
 func (v *vectorKernel) emitFlat() {
 	b := v.newBlock(v.span(v.turns[0].Roots()))
-	b.cell, b.x, b.aligned = v.from, v.from, true
-	v.Get(v.to).I32(int32(-b.cells)).Op(wasm.I32And)
-	v.while(v.from, v.keep(wasm.I32), func() {
+	b.cell, b.x, b.aligned = fromParam, fromParam, true
+	v.Get(toParam).I32(int32(-b.cells)).Op(wasm.I32And)
+	v.while(fromParam, v.keep(wasm.I32), func() {
 		b.turn(v.turns[0])
-		v.advance(v.from, b.cells)
+		v.advance(fromParam, b.cells)
 	})
-	v.Get(v.from).Get(v.to).Op(wasm.I32LtU).If()
-	v.Get(v.thread).Get(v.from).Get(v.to).Call(v.Scalar).Op(wasm.I32Eqz).If()
+	v.Get(fromParam).Get(toParam).Op(wasm.I32LtU).If()
+	v.Get(threadParam).Get(fromParam).Get(toParam).Call(v.Scalar).Op(wasm.I32Eqz).If()
 	v.I32(0).Return().End().End()
 }
 
 func (v *vectorKernel) emitRows(y, bottom wasm.Local) {
-	v.Get(v.scratch)
+	v.Get(scratchParam)
 	line := v.keep(wasm.I32)
 	row := func(t flow.Turn) {
 		v.row(y, line, t.Roots(), func(b *block) {

@@ -101,11 +101,11 @@ func (f *formula) table() uint64 {
 	case Read:
 		return rowsWith[f.wire]
 	}
-	return f.op.Apply(f.a.table(), f.b.table())
+	return f.op.apply(f.a.table(), f.b.table())
 }
 
-// Apply works a gate of two wires on 64 cases at once.
-func (op Op) Apply(a, b uint64) uint64 {
+// apply works a gate of two wires on 64 cases at once.
+func (op Op) apply(a, b uint64) uint64 {
 	switch op {
 	case And:
 		return a & b

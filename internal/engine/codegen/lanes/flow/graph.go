@@ -29,6 +29,7 @@ const (
 	Y                  // the cell's row
 	Site               // the Ref of the cell at At
 	Staged             // the value numbered Bits, worked out beforehand for the cell at At
+	Before             // what the local numbered Bits held before a loop
 	Apply              // Op of A, or of A and B
 	Select             // B if A, else C
 	Table              // the entry of Entries at A

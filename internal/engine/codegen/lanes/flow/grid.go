@@ -92,7 +92,7 @@ func (m *machine) same(a, b *Node) *Node {
 		return m.choose(a.A, func() *Node { return m.same(a.B, b) }, func() *Node { return m.same(a.C, b) })
 	case b.Kind == Select:
 		return m.same(b, a)
-	case a != none && b != none && (a.Kind != Site || b.Kind != Site):
+	case a != none && a.Kind != Site, b != none && b.Kind != Site:
 		m.fault(m.True)
 	}
 	return m.False
