@@ -100,8 +100,7 @@ func (c *call) noCommand(root *cobra.Command, args []string) error {
 	}
 	if len(args) == 0 {
 		if !c.json {
-			root.SetOut(c.stderr)
-			_ = root.Help()
+			return root.Help()
 		}
 		return errors.New("name a command: " + strings.Join(names, ", "))
 	}

@@ -15,10 +15,10 @@ type observer interface {
 	// next says when it wants to see the run: at a step or at a time, or never.
 	next() engine.Limit
 	// observe is called at that moment, and must move it on.
-	observe() error
+	observe(ctx context.Context) error
 	// finish is called once. complete says that the run reached its end; if not,
 	// the state may be half a step, and only what was recorded is to be kept.
-	finish(complete bool) error
+	finish(ctx context.Context, complete bool) error
 }
 
 var never = engine.Limit{Steps: -1, Until: math.Inf(1)}
@@ -59,8 +59,8 @@ func newCourse(sim *engine.Sim, length engine.Limit) *course {
 // tickAt returns the last tick that is not after t, and whether it falls on t.
 // It forgives rounding: 0.3 / 0.1 is just under 3.
 func tickAt(t, dt float64) (tick int64, exactly bool) {
-	ticks := min(t/dt, 1<<62)
-	if nearest := math.Round(ticks); math.Abs(ticks-nearest) <= 1e-9+1e-14*nearest {
+	ticks := min(max(t/dt, 0), 1<<62)
+	if nearest := math.Round(ticks); math.Abs(ticks-nearest) <= 1e-9+0x1p-50*nearest {
 		return int64(nearest), true
 	}
 	return int64(ticks), false
@@ -71,7 +71,7 @@ func (c *course) drive(ctx context.Context, observers []observer) error {
 	err := c.advance(ctx, observers)
 	complete := err == nil
 	for _, o := range observers {
-		err = cmp.Or(err, o.finish(complete))
+		err = cmp.Or(err, o.finish(ctx, complete))
 	}
 	return err
 }
@@ -92,7 +92,7 @@ func (c *course) advance(ctx context.Context, observers []observer) error {
 		c.stopped = c.whyStopped(settled)
 		for _, o := range observers {
 			for c.reached(o.next(), settled || c.stopped != "") {
-				if err := cmp.Or(o.observe(), ctx.Err()); err != nil {
+				if err := cmp.Or(o.observe(ctx), ctx.Err()); err != nil {
 					return err
 				}
 			}

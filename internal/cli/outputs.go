@@ -92,13 +92,13 @@ func (o *outputs) chooseFormats(model *load.Model) (targets []target, err error)
 
 // observers returns what writes the outputs. It still touches no file: the
 // first is opened when the run is first observed.
-func (o *outputs) observers(ctx context.Context, course *course, registry *plugin.Registry) ([]observer, error) {
+func (o *outputs) observers(course *course, registry *plugin.Registry) ([]observer, error) {
 	var observers []observer
 	if o.out != "" {
 		observers = append(observers, o.call.metricRows(course, o.out, o.outFormat, o.every))
 	}
 	for _, state := range o.kinds {
-		observers = append(observers, atEnd(func() error { return o.call.writeState(ctx, course.sim, state) }))
+		observers = append(observers, atEnd(func(ctx context.Context) error { return o.call.writeState(ctx, course.sim, state) }))
 	}
 	if o.picture != "" {
 		camera, err := picture.New(course.sim, registry, course.end.Steps)
@@ -112,16 +112,16 @@ func (o *outputs) observers(ctx context.Context, course *course, registry *plugi
 }
 
 // atEnd is an observer that wants only the end of a complete run.
-type atEnd func() error
+type atEnd func(context.Context) error
 
-func (atEnd) next() engine.Limit { return never }
-func (atEnd) observe() error     { return nil }
+func (atEnd) next() engine.Limit            { return never }
+func (atEnd) observe(context.Context) error { return nil }
 
-func (write atEnd) finish(complete bool) error {
+func (write atEnd) finish(ctx context.Context, complete bool) error {
 	if !complete {
 		return nil
 	}
-	return write()
+	return write(ctx)
 }
 
 // A shoot shows the run to a camera, and writes its picture.
@@ -134,13 +134,13 @@ type shoot struct {
 
 func (s *shoot) next() engine.Limit { return atStep(s.camera.Next()) }
 
-func (s *shoot) observe() error {
+func (s *shoot) observe(context.Context) error {
 	err := s.camera.Observe()
 	s.filmed = err == nil
 	return err
 }
 
-func (s *shoot) finish(complete bool) error {
+func (s *shoot) finish(_ context.Context, complete bool) error {
 	var write func(io.Writer) error
 	switch {
 	case s.camera.Animate && (complete || s.filmed):

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"context"
 	"fmt"
 	"io"
 	"math"
@@ -40,7 +41,7 @@ func (c *call) progressBar(course *course) []observer {
 
 func (p *progress) next() engine.Limit { return atStep(p.due) }
 
-func (p *progress) observe() error {
+func (p *progress) observe(context.Context) error {
 	sim := p.course.sim
 	if took := time.Since(p.seen); took < barPeriod/2 {
 		p.stride *= 2
@@ -86,7 +87,7 @@ func newBar(to io.Writer, known bool) *progressbar.ProgressBar {
 	)
 }
 
-func (p *progress) finish(bool) error {
+func (p *progress) finish(context.Context, bool) error {
 	if p.bar != nil {
 		_ = p.bar.Clear()
 	}

@@ -2,6 +2,7 @@ package cli
 
 import (
 	"cmp"
+	"context"
 	"io"
 	"math"
 	"slices"
@@ -50,13 +51,17 @@ func (s series) columns() []table.Column {
 	return columns
 }
 
-func (s series) appendRow(row []ir.Value, at float64) []ir.Value {
-	sim := s.course.sim
-	row = append(row, ir.Int(sim.Steps()), ir.Float(at))
+func (s series) appendRow(ctx context.Context, row []ir.Value, at float64) ([]ir.Value, error) {
+	return appendMetrics(ctx, append(row, ir.Int(s.course.sim.Steps()), ir.Float(at)), s.course.sim)
+}
+
+// appendMetrics fails if it is interrupted, since a metric that was cut short
+// would pass for a missing one.
+func appendMetrics(ctx context.Context, row []ir.Value, sim *engine.Sim) ([]ir.Value, error) {
 	for i := range sim.Program().Metrics {
-		row = append(row, sim.Metric(i))
+		row = append(row, sim.MetricWithin(ctx, i))
 	}
-	return row
+	return row, ctx.Err()
 }
 
 // An interval is units/scale, with the scale a power of ten. So its multiples
@@ -114,7 +119,7 @@ func (r *spacedRows) next() engine.Limit {
 	return atStep(tick)
 }
 
-func (r *spacedRows) observe() error {
+func (r *spacedRows) observe(ctx context.Context) error {
 	sim, at := r.course.sim, r.every.times(r.written)
 	if sim.Ticking() {
 		if _, exactly := tickAt(at, sim.Dt()); exactly {
@@ -122,10 +127,13 @@ func (r *spacedRows) observe() error {
 		}
 	}
 	r.written++
-	return r.write(at)
+	return r.write(ctx, at)
 }
 
-func (r *spacedRows) write(at float64) (err error) {
+func (r *spacedRows) write(ctx context.Context, at float64) (err error) {
+	if r.row, err = r.appendRow(ctx, r.row[:0], at); err != nil {
+		return err
+	}
 	switch {
 	case r.table != nil:
 	case isStdout(r.path):
@@ -136,13 +144,12 @@ func (r *spacedRows) write(at float64) (err error) {
 	if err != nil {
 		return err
 	}
-	r.row = r.appendRow(r.row[:0], at)
 	return r.table.Write(r.row)
 }
 
-func (r *spacedRows) finish(complete bool) (err error) {
+func (r *spacedRows) finish(ctx context.Context, complete bool) (err error) {
 	if now := r.course.sim.Time(); complete && r.withEnd && now > r.every.times(r.written-1) {
-		err = r.write(now)
+		err = r.write(ctx, now)
 	}
 	if r.table == nil {
 		return err
@@ -163,8 +170,11 @@ type thinnedRows struct {
 func (r *thinnedRows) due() float64       { return float64(len(r.rows)) * r.every }
 func (r *thinnedRows) next() engine.Limit { return atTime(r.due()) }
 
-func (r *thinnedRows) observe() error {
-	if r.rows = append(r.rows, r.appendRow(nil, r.due())); len(r.rows) == mostEventRows {
+func (r *thinnedRows) observe(ctx context.Context) error {
+	if err := r.add(ctx, r.due()); err != nil {
+		return err
+	}
+	if len(r.rows) == mostEventRows {
 		for i := range mostEventRows / 2 {
 			r.rows[i] = r.rows[2*i]
 		}
@@ -174,6 +184,14 @@ func (r *thinnedRows) observe() error {
 		return nil
 	}
 	return r.save()
+}
+
+func (r *thinnedRows) add(ctx context.Context, at float64) error {
+	row, err := r.appendRow(ctx, nil, at)
+	if err == nil {
+		r.rows = append(r.rows, row)
+	}
+	return err
 }
 
 func (r *thinnedRows) save() error {
@@ -189,12 +207,12 @@ func (r *thinnedRows) save() error {
 	})
 }
 
-func (r *thinnedRows) finish(complete bool) error {
+func (r *thinnedRows) finish(ctx context.Context, complete bool) (err error) {
 	if now := r.course.sim.Time(); complete && now > r.due()-r.every {
-		r.rows = append(r.rows, r.appendRow(nil, now))
+		err = r.add(ctx, now)
 	}
 	if len(r.rows) == 0 {
-		return nil
+		return err
 	}
-	return r.save()
+	return cmp.Or(err, r.save())
 }

@@ -32,7 +32,7 @@ func (f *runFlags) addTo(command *cobra.Command) {
 	flags.Var(integer(&f.steps, 0, math.MaxInt64), "steps", "stop after `N` steps")
 	flags.Var(span(&f.until, func(t float64) bool { return t >= 0 }, "at least 0"), "until", "stop at the simulated time `T`")
 	flags.Var(integer(&f.threads, 0, mostThreads), "threads", "use `N` cores (default all); never changes the result")
-	flags.Var(oneOf(&f.backend, "compiled", "reference"), "backend", "`compiled|reference`: machine code (the default) or the interpreter")
+	flags.Var(oneOf(&f.backend, "compiled", "reference"), "backend", "the back end's `NAME`: compiled (the default) or reference, the interpreter")
 	flags.Var(memory(&f.maxMemory), "max-memory", "the most state allowed, a `SIZE` below 4GiB (default 2GiB)")
 	flags.Var(integer(&f.maxWork, 1, math.MaxInt64), "max-work", "allow `N` loop passes in one call of a rule (default 1e9)")
 }
@@ -83,7 +83,7 @@ func (c *call) runModel(ctx context.Context, name string, flags runFlags, asked 
 	course := newCourse(run.Sim, flags.length(run.Sim))
 	// The bar ends first, so that what the others say gets a clean line.
 	observers := append(c.progressBar(course), c.seamWatch(run)...)
-	more, err := outputs.observers(ctx, course, model.Registry())
+	more, err := outputs.observers(course, model.Registry())
 	if err != nil {
 		return err
 	}
@@ -93,7 +93,7 @@ func (c *call) runModel(ctx context.Context, name string, flags runFlags, asked 
 		}
 		return detailed{err, object{{"model", model.Name}, {"seed", run.Setting.Seed}, {"steps", run.Steps()}, {"time", run.Time()}}}
 	}
-	return c.summarise(run, course, outputs.takesStdout)
+	return c.summarise(ctx, run, course, outputs.takesStdout)
 }
 
 // length returns where the run ends, unless it stops by itself before.
@@ -124,10 +124,15 @@ func canStop(program *plan.Program) bool {
 	return found
 }
 
-func (c *call) summarise(run *load.Run, course *course, aside bool) error {
+// summarise prints the result, or with aside, leaves standard output to a table.
+func (c *call) summarise(ctx context.Context, run *load.Run, course *course, aside bool) error {
+	values, err := appendMetrics(ctx, nil, run.Sim)
+	if err != nil {
+		return err
+	}
 	metrics := object{}
 	for i, metric := range run.Program().Metrics {
-		metrics = append(metrics, member{metric.Name, run.Metric(i)})
+		metrics = append(metrics, member{metric.Name, values[i]})
 	}
 	result := object{
 		{"model", run.Model.Name}, {"seed", run.Setting.Seed}, {"steps", run.Steps()}, {"time", run.Time()},

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"context"
 	"fmt"
 	"slices"
 
@@ -51,7 +52,7 @@ const deepestLook = 64
 
 func (s *seam) next() engine.Limit { return atStep(s.due) }
 
-func (s *seam) observe() error {
+func (s *seam) observe(context.Context) error {
 	gap := s.clearance(s.sim.Kinds()[0].Fields()[0])
 	if gap == 0 {
 		s.reachedAt, s.due = s.sim.Steps(), -1
@@ -94,7 +95,7 @@ func (s *seam) firstLive(state plugin.Field, x, y, length int) int {
 
 func isLive(state float64) bool { return state != 0 }
 
-func (s *seam) finish(bool) error {
+func (s *seam) finish(context.Context, bool) error {
 	if s.reachedAt >= 0 {
 		s.call.warn(fmt.Sprintf("the pattern reached the seam of the %d×%d grid at step %d, and may differ from then on "+
 			"from one on an endless plane: give it room with --set width=N --set height=N", s.width, s.height, s.reachedAt))
