@@ -126,7 +126,13 @@ func (c *compiler) compile(name string, source []byte) error {
 		c.model.Title = strings.TrimSuffix(base, path.Ext(base))
 	}
 	c.readVariables(globals)
-	return c.assemble()
+	if err := c.assemble(); err != nil {
+		return err
+	}
+	if err := c.model.Validate(); err != nil { // it also counts what lies outside expressions
+		return faultf("limit", "%v", err).fix("make the model smaller, or read its data from a file with input(...)")
+	}
+	return nil
 }
 
 // addFile records a file that Starlark knows as key.
@@ -152,6 +158,7 @@ func (c *compiler) run(key, text string) (starlark.StringDict, error) {
 	if err := c.checkNesting(file); err != nil {
 		return nil, err
 	}
+	file.Stmts = withMilestones(file.Stmts)
 	program, err := starlark.FileProgram(file, anyName)
 	if err != nil {
 		return nil, err

@@ -55,9 +55,13 @@ func (c *compiler) diagnose(err error) ir.Diagnostics {
 	)
 	switch {
 	case errors.As(err, &failed):
-		pos := c.innermost(failed.CallStack)
+		stack := failed.CallStack
+		if badCall.MatchString(failed.Msg) { // blame the call, not the def that it never entered
+			stack.Pop()
+		}
+		pos := c.innermost(stack)
 		if !errors.As(err, &own) {
-			own = c.explainFailure(failed.Msg, pos)
+			own = c.explainFailure(failed.Msg)
 		}
 		faults = append(faults, own.at(pos))
 	case errors.As(err, &unparsed):
@@ -84,11 +88,11 @@ var (
 	earlyName    = regexp.MustCompile(`variable (\S+) referenced before assignment`)
 	badKeyword   = regexp.MustCompile(`^function (\S+) got an unexpected keyword argument "(.*?)"`)
 	notInLibrary = regexp.MustCompile(`^load: name (.*) not found in module (\S+)`)
-	badCall      = regexp.MustCompile(`^function (\S+) (accepts|missing|got)`)
+	badCall      = regexp.MustCompile(`^function (\S+) (accepts|missing|got|called recursively)`)
 )
 
 // explainFailure explains an error that Starlark raised while running.
-func (c *compiler) explainFailure(message string, pos ir.Pos) *fault {
+func (c *compiler) explainFailure(message string) *fault {
 	if c.thread.Steps >= maxSteps {
 		return faultf("limit", "the top level is still running after the limit of %d million steps", maxSteps/1_000_000).
 			fix("end this loop sooner; work on the model's state belongs in setup(...) or a rule")
@@ -121,7 +125,7 @@ func (c *compiler) explainFailure(message string, pos ir.Pos) *fault {
 	if runes := []rune(message); len(runes) > longest {
 		message = string(runes[:longest]) + "…"
 	}
-	return faultf(code, "%s", strings.TrimPrefix(message, "fail: ")).at(pos).fix(remedyFor(message))
+	return faultf(code, "%s", strings.TrimPrefix(message, "fail: ")).fix(remedyFor(message))
 }
 
 // unknown explains a name that the top level read and nothing had set.

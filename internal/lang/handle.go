@@ -56,5 +56,5 @@ type fieldType struct {
 	field ir.Field
 }
 
-// Space and ir.Space both have a Type, and Starlark needs the handle's.
+// Type settles the clash between the handle's method and the field of ir.Space.
 func (s *space) Type() string { return s.what }

@@ -212,7 +212,7 @@ func isText(e *ir.Expr) bool {
 // fieldByName returns x.name if e is builtin(x, "name", ...) with n arguments.
 func fieldByName(e *ir.Expr, builtin string, n int) *ir.Expr {
 	if e.Op != ir.OpCall || e.Args[0].Op != ir.OpBuiltin || e.Args[0].Name != builtin ||
-		len(e.Args) != n+1 || len(e.Named) > 0 || !isText(e.Args[2]) {
+		len(e.Args) != n+1 || len(e.Named) > 0 || !isText(e.Args[2]) || e.Args[2].Value.Text() == "" {
 		return nil
 	}
 	return &ir.Expr{Op: ir.OpAttr, Name: e.Args[2].Value.Text(), Args: []*ir.Expr{e.Args[1]}, Pos: e.Args[2].Pos}

@@ -12,10 +12,9 @@ import (
 // A habit is a spelling from Python, or from a word processor, that does not
 // parse. The first group of its pattern is what to point at.
 type habit struct {
-	pattern       *regexp.Regexp
-	code          string
-	message, fix  string
-	onlyAfterward string // a part of the parser's message, if the pattern alone is no proof
+	pattern            *regexp.Regexp
+	code, message, fix string
+	parserSays         string // a part of the parser's message, if the pattern alone is no proof
 }
 
 func python(pattern, message, fix string) habit {
@@ -27,7 +26,7 @@ func typo(pattern, message, fix string) habit {
 }
 
 func (h habit) when(parserSays string) habit {
-	h.onlyAfterward = parserSays
+	h.parserSays = parserSays
 	return h
 }
 
@@ -57,7 +56,7 @@ func habits() []habit {
 		python(`^\s*def\s+\w+\s*\([^)]*?\w\s*(:)`, "there are no type annotations", "leave the annotation out: types are inferred").when("got ':'"),
 		python(`^\s*[\w.]+\s*(:)\s*\w`, "there are no type annotations", "leave the annotation out: types are inferred").when("got ':'"),
 		python(`\b(for)\b`, "there are no generator expressions", "add square brackets, as in sum([x for x in xs])").when("got for"),
-		python(`[<>=!]=?[^<>=]+?([<>]=?|[=!]=)`, "comparisons cannot be chained", "write a < b and b < c").when("does not associate"),
+		python(`(?:[<>]=?|[=!]=)[^<>=]+?([<>]=?|[=!]=)`, "comparisons cannot be chained", "write a < b and b < c").when("does not associate"),
 		python(`^[^=]+=[^=]+(=)[^=]`, "assignments cannot be chained", "write one assignment a line").when("got '=', want newline"),
 		typo(`(&&|\|\|)`, "there is no && or ||", `write "and" or "or"`),
 		typo(`(!)[^=]`, "there is no ! operator", `write "not"`),
@@ -81,7 +80,7 @@ func explainSyntax(text, message string, pos ir.Pos) *fault {
 	}
 	line := lines[max(pos.Line, 1)-1]
 	for _, h := range habits() {
-		if !strings.Contains(message, h.onlyAfterward) {
+		if !strings.Contains(message, h.parserSays) {
 			continue
 		}
 		if column := nearestMatch(h.pattern, line, pos.Column); column > 0 {

@@ -136,3 +136,21 @@ func binding(id *syntax.Ident) *resolve.Binding {
 }
 
 func isBuiltin(id *syntax.Ident) bool { return binding(id).Scope == resolve.Predeclared }
+
+// withMilestones puts a read of None before each statement of the top level.
+// A trace sees only the position of the last instruction that has one, and
+// "x" * 1000000000 has none before the one that never returns.
+func withMilestones(stmts []syntax.Stmt) (marked []syntax.Stmt) {
+	for _, s := range stmts {
+		marked = append(marked, &syntax.ExprStmt{X: &syntax.Ident{Name: "None", NamePos: syntax.Start(s)}}, s)
+		switch s := s.(type) {
+		case *syntax.IfStmt:
+			s.True, s.False = withMilestones(s.True), withMilestones(s.False)
+		case *syntax.ForStmt:
+			s.Body = withMilestones(s.Body)
+		case *syntax.WhileStmt:
+			s.Body = withMilestones(s.Body)
+		}
+	}
+	return marked
+}
