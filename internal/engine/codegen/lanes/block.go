@@ -25,6 +25,7 @@ type block struct {
 	window           int        // bytes from line that the block may use
 	values           map[slot]wasm.Local
 	bases            map[buffer]wasm.Local
+	staged           map[int]wasm.Local // by offset
 }
 
 // A buffer is an address, and the bytes for each cell from there: 0 for bits.
@@ -34,7 +35,10 @@ type buffer struct {
 }
 
 func (v *vectorKernel) newBlock(cells int) *block {
-	return &block{vectorKernel: v, cells: cells, values: maps.Clone(v.hoisted), bases: map[buffer]wasm.Local{}}
+	return &block{
+		vectorKernel: v, cells: cells,
+		values: maps.Clone(v.hoisted), bases: map[buffer]wasm.Local{}, staged: map[int]wasm.Local{},
+	}
 }
 
 var storageBytes = [...]int{plan.Truth: 0, plan.U8: 1, plan.Choice: 1, plan.I32: 4, plan.F32: 4, plan.I64: 8, plan.F64: 8}
@@ -166,6 +170,16 @@ func (b *block) load(c *plan.Column, part int) {
 	}
 }
 
+// loadStaged loads each vector once: in wide lanes, what lies right of one part lies left of the next.
+func (b *block) loadStaged(size, offset int) {
+	if l, ok := b.staged[offset]; ok {
+		b.Get(l)
+		return
+	}
+	b.staged[offset] = b.Local(wasm.V128)
+	b.Get(b.lineBase(size)).Mem(wasm.V128Load, uint32(offset)).Tee(b.staged[offset])
+}
+
 var splatLoads = bySize{wasm.V128Load8Splat, wasm.V128Load16Splat, wasm.V128Load32Splat, wasm.V128Load64Splat}
 
 func (b *block) loadWorld(c *plan.Column) {
@@ -194,7 +208,7 @@ func (b *block) leaf(n *flow.Node, size, part int) {
 		b.load(n.Column, part)
 	case flow.Staged:
 		at := (n.At.Y+b.reach.Y)*b.strip.lineBytes + b.layers[n.Bits].at + n.At.X*size
-		b.Get(b.lineBase(size)).Mem(wasm.V128Load, uint32(at+part*vectorBytes))
+		b.loadStaged(size, at+part*vectorBytes)
 	case flow.X:
 		b.Get(b.x).Op(splats.of(size))
 		b.lanes(size, func(i int) uint64 { return uint64(part*vectorBytes/size + i) })

@@ -2,17 +2,18 @@ package lanes
 
 import (
 	"bytes"
+	"flag"
 	"fmt"
 	"math"
 	"math/rand/v2"
-	"os"
 	"slices"
-	"strconv"
 	"testing"
 
 	"github.com/orrery/orrery/internal/engine/codegen/wasm"
 	"github.com/orrery/orrery/internal/plan"
 )
+
+var rules = flag.Int("rules", 500, "how many random rules to try")
 
 // A writer makes up expressions over a rig's columns.
 type writer struct {
@@ -132,8 +133,7 @@ func (r *rig) newWriter(seed int) *writer {
 
 func TestRandomRulesGiveThePlainResultAndMissNoFault(t *testing.T) {
 	r, seen := newRig(t), map[string]int{}
-	count, _ := strconv.Atoi(os.Getenv("N"))
-	for seed := range max(count, 400) {
+	for seed := range *rules {
 		w := r.newWriter(seed)
 		r.sow(w.Rand, oneOf(w, 1, 2, 7, 16, 17, 32, 63, 64, 65, 128, 130, 300), oneOf(w, 1, 2, 3, 11, 70), w.IntN(2) == 0)
 		c := oneOf(w, w.columns...)
@@ -147,7 +147,6 @@ func TestRandomRulesGiveThePlainResultAndMissNoFault(t *testing.T) {
 		}
 		seen[outcome]++
 	}
-	t.Log(seen)
 	if seen[BitCircuit] < 20 || seen[VectorLanes] < 100 || seen["fault"] < 10 || seen["false alarm"] > seen["fault"]/4 {
 		t.Errorf("the outcomes are too few or lopsided: %v", seen)
 	}

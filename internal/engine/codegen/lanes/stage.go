@@ -79,20 +79,36 @@ func (j *job) layered(bare bool) (turns []flow.Turn, layers []layer) {
 		if !slices.Contains(layers, l) {
 			layers = append(layers, l)
 		}
-		t := flow.Term{Kind: flow.Staged, T: n.T, Bits: uint64(slices.Index(layers, l)), At: s.at}
-		return g.Leaf(t, min(l.value.Lo, l.halo.Lo), max(l.value.Hi, l.halo.Hi))
+		return l.read(g, slices.Index(layers, l), s.at)
 	})
-	for _, turn := range j.turns {
+	turns = rewriteTurns(j.turns, rewrite)
+	if len(layers) > mostLayers && !bare {
+		return j.layered(true)
+	}
+	// What is staged anyway serves the cell itself too.
+	return rewriteTurns(turns, g.Rewriter(func(n *flow.Node) *flow.Node {
+		if i := slices.IndexFunc(layers, func(l layer) bool { return l.value == n }); i >= 0 && !n.Uniform {
+			return layers[i].read(g, i, plugin.Offset{})
+		}
+		return nil
+	})), layers
+}
+
+func (l layer) read(g *flow.Graph, index int, at plugin.Offset) *flow.Node {
+	t := flow.Term{Kind: flow.Staged, T: l.value.T, Bits: uint64(index), At: at}
+	return g.Leaf(t, min(l.value.Lo, l.halo.Lo), max(l.value.Hi, l.halo.Hi))
+}
+
+func rewriteTurns(turns []flow.Turn, rewrite func(*flow.Node) *flow.Node) []flow.Turn {
+	var rewritten []flow.Turn
+	for _, turn := range turns {
 		roots := turn.Roots()
 		for i, n := range roots {
 			roots[i] = rewrite(n)
 		}
-		turns = append(turns, flow.Turn{Values: roots[:len(turn.Values)], Faults: roots[len(turn.Values):]})
+		rewritten = append(rewritten, flow.Turn{Values: roots[:len(turn.Values)], Faults: roots[len(turn.Values):]})
 	}
-	if len(layers) > mostLayers && !bare {
-		return j.layered(true)
-	}
-	return turns, layers
+	return rewritten
 }
 
 // layOutLayers gives each layer its place in a line, and returns the bytes of one.

@@ -17,7 +17,9 @@ const (
 	// mostVectors bounds the values that 16 cells may take, and so the time to compile.
 	mostVectors = 6000
 	// unrolledVectors is how many a block grows to, to spread the cost of its loop.
-	unrolledVectors = 160
+	unrolledVectors = 400
+	// keptConstants is how many stay in registers. The rest are loaded at each use.
+	keptConstants = 6
 )
 
 // A vectorKernel gives each cell a lane.
@@ -146,6 +148,11 @@ func (v *vectorKernel) hoist(nodes []*flow.Node) {
 				break
 			}
 		}
+	}
+	constants := slices.DeleteFunc(slices.Clone(nodes), func(n *flow.Node) bool { return n.Kind != flow.Const })
+	for _, n := range constants[:min(len(constants), keptConstants)] {
+		v.constant(n, v.size(n))
+		b.values[slot{n, v.size(n), 0}] = v.keep(wasm.V128)
 	}
 	v.hoisted = b.values
 }

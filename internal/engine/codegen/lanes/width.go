@@ -43,11 +43,13 @@ func (v *vectorKernel) size(n *flow.Node) int {
 	size = fit(n.T, n.Lo, n.Hi)
 	switch {
 	case compares(n), n.Is(plan.IMin), n.Is(plan.IMax):
-		size = joint(n.A, n.B)
+		size = max(joint(n.A, n.B), v.tally(n.A), v.tally(n.B))
 	case n.Is(plan.IShr) && n.B.Kind == flow.Const:
 		size = max(2, joint(n.A, n.A))
 	case byLane(n):
 		size = 8
+	case v.tally(n) > 1:
+		size = max(size, v.tally(n))
 	case n.T == plan.Bool && (n.Kind == flow.Apply || n.Kind == flow.Select):
 		size = 8
 		for _, a := range n.Args() {
@@ -60,33 +62,50 @@ func (v *vectorKernel) size(n *flow.Node) int {
 	return size
 }
 
+// tally returns the lane of the tests that a node counts, or 1 if it is no such count.
+// It is cheaper to count in their lane and narrow once than to narrow each test.
+func (v *vectorKernel) tally(n *flow.Node) int {
+	size := 8
+	for n = v.lower(n); n.Is(plan.IAdd) && size > 1; n = v.lower(n.A) {
+		if last := v.lower(n.B); last.Is(plan.BoolToInt) {
+			size = min(size, v.size(last.A))
+		} else {
+			return 1
+		}
+	}
+	if n.Is(plan.BoolToInt) {
+		return min(size, v.size(n.A))
+	}
+	return 1
+}
+
 // working returns the lane in which to work a node out, when lanes of a size are wanted.
 // The low bytes of a sum or a product need only the low bytes of its operands.
 func (v *vectorKernel) working(n *flow.Node, wanted int) int {
 	switch {
+	case v.tally(n) > 1:
+		return v.size(n)
 	case n.Is(plan.IMul):
 		return max(2, min(wanted, v.size(n)))
 	case n.Kind == flow.Select && n.T == plan.Int, n.Kind == flow.X, n.Kind == flow.Y,
 		n.Is(plan.IAdd), n.Is(plan.ISub), n.Is(plan.INeg), n.Is(plan.IAnd), n.Is(plan.IOr), n.Is(plan.IXor):
 		return min(wanted, v.size(n))
-	case n.Is(plan.BoolToInt):
-		return min(wanted, v.size(n.A))
 	}
 	return v.size(n)
 }
 
 // push leaves one vector of a node on the stack.
 func (b *block) push(n *flow.Node, size, part int) {
-	if n = b.lower(n); n.Kind == flow.Const {
-		b.constant(n, size)
-		return
-	}
-	if n.Uniform {
+	if n = b.lower(n); n.Uniform {
 		part = 0
 	}
 	s := slot{n, size, part}
 	if l, ok := b.values[s]; ok {
 		b.Get(l)
+		return
+	}
+	if n.Kind == flow.Const {
+		b.constant(n, size)
 		return
 	}
 	switch working := b.working(n, size); {
@@ -137,7 +156,7 @@ func (b *block) narrow(n *flow.Node, size, part int) {
 		b.Op(signedNarrowings.of(size))
 	case size < 4:
 		b.Op(unsignedNarrowings.of(size))
-	case n.T == plan.Bool: // both halves of a mask are alike, so any narrowing will do
+	case fitsSigned(n.Lo, n.Hi, 2): // the upper half is only a sign, and stays one
 		b.Op(wasm.I16x8NarrowI32x4S)
 	default:
 		b.Shuffle([16]byte{0, 1, 2, 3, 8, 9, 10, 11, 16, 17, 18, 19, 24, 25, 26, 27})

@@ -24,6 +24,10 @@ func (g *Graph) Lower(n *Node) *Node {
 		return g.lowerTable(n)
 	case n.Pivot != nil && (n.Kind == Table || n.Transcendental() || n.Bytewise() && n.Cost > 3*((len(n.Values)+15)/16)):
 		return g.Table(n.T, n.Pivot, n.Pivot.Lo, n.Values)
+	case n.Is(plan.Eq) && n.A.unsignedByte() && !n.B.Bytewise():
+		return g.lowerEquality(n.A, n.B)
+	case n.Is(plan.Eq) && n.B.unsignedByte() && !n.A.Bytewise():
+		return g.lowerEquality(n.B, n.A)
 	case n.Is(plan.IAbs):
 		return g.Apply(plan.IMax, n.A, g.Apply(plan.INeg, n.A, nil))
 	case (n.Is(plan.IDiv) || n.Is(plan.IMod)) && n.B.Kind == Const && n.B.Lo > 0:
@@ -70,10 +74,28 @@ func (g *Graph) lowerDivision(n, x *Node, d int64) *Node {
 	case n.Op == plan.IMod:
 		return g.Apply(plan.ISub, x, g.Apply(plan.IMul, g.Apply(plan.IDiv, x, divisor), divisor))
 	}
-	// x·m >> k is x/d while x times the excess of m·d over 2^k stays below 2^k.
+	return g.quotient(x, d)
+}
+
+// quotient divides by multiplying with 2^k/d, for the least k whose rounding error
+// stays too small to show. Rounded down, it needs x+1.
+func (g *Graph) quotient(x *Node, d int64) *Node {
 	for k := int64(1); ; k++ {
-		if m := (1<<k + d - 1) / d; (m*d-1<<k)*x.Hi < 1<<k {
-			return g.Apply(plan.IShr, g.Apply(plan.IMul, x, g.Int(m)), g.Int(k))
+		m, short := 1<<k/d, 1<<k%d
+		switch {
+		case (d-short)*x.Hi < 1<<k:
+			return g.Apply(plan.IShr, g.Apply(plan.IMul, x, g.Int(m+1)), g.Int(k))
+		case short*(x.Hi+1) <= 1<<k:
+			return g.Apply(plan.IShr, g.Apply(plan.IMul, g.Apply(plan.IAdd, x, g.Int(1)), g.Int(m)), g.Int(k))
 		}
 	}
 }
+
+// lowerEquality compares a byte with a wider value as bytes. The test that the
+// wider one fits is then shared by all the neighbours that it is compared with.
+func (g *Graph) lowerEquality(narrow, wide *Node) *Node {
+	same := g.Apply(plan.Eq, narrow, g.Apply(plan.IAnd, wide, g.Int(255)))
+	return g.and(same, g.Not(g.outside(wide, 0, 255)))
+}
+
+func (n *Node) unsignedByte() bool { return n.Kind != Const && n.Lo >= 0 && n.Hi <= 255 }
