@@ -24,6 +24,9 @@ func (c *compiler) predeclare() starlark.StringDict {
 	for _, name := range slices.Concat(calculations, slices.Sorted(maps.Keys(formulas))) {
 		all[name] = starlark.NewBuiltin(name, c.calculate)
 	}
+	for _, name := range []string{"list", "tuple", "sorted", "reversed", "enumerate", "zip", "bytes"} {
+		all[name] = starlark.NewBuiltin(name, collectWithinReason)
+	}
 	for _, name := range ruleCalls {
 		all[name] = starlark.NewBuiltin(name, refuseAtTopLevel)
 	}
@@ -34,6 +37,18 @@ func (c *compiler) predeclare() starlark.StringDict {
 		})
 	}
 	return all
+}
+
+// collectWithinReason guards a built-in that makes room for a whole range at
+// once, which for a long one would crash the process.
+func collectWithinReason(thread *starlark.Thread, b *starlark.Builtin, args starlark.Tuple, kwargs []starlark.Tuple) (starlark.Value, error) {
+	const most = 512 << 20 / 16 // an element takes 16 bytes
+	fits := func(v starlark.Value) bool { return starlark.Len(v) <= most }
+	if len(args) > 0 && !fits(args[0]) && (b.Name() != "zip" || !slices.ContainsFunc(args, fits)) {
+		return nil, faultf("limit", "a list of %d values needs more than the limit of 512 MiB of memory", starlark.Len(args[0])).
+			fix("loop over the range itself, or make it shorter")
+	}
+	return starlark.Call(thread, starlark.Universe[b.Name()], args, kwargs)
 }
 
 func refuseAtTopLevel(_ *starlark.Thread, b *starlark.Builtin, _ starlark.Tuple, _ []starlark.Tuple) (starlark.Value, error) {

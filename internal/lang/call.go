@@ -82,6 +82,20 @@ func (a *call) bind(params []string, args starlark.Tuple, kwargs []starlark.Tupl
 			a.misuse("", "%s needs the argument %s", a.name, name)
 		}
 	}
+	a.warnOfNearMisses(slices.DeleteFunc(known, a.has))
+}
+
+// warnOfNearMisses catches cuont = 100, which would quietly declare a field. A
+// name that the file uses anywhere else is taken to be meant.
+func (a *call) warnOfNearMisses(unused []string) {
+	for _, key := range a.keywords {
+		near, pos := suggest.Nearest(key, unused), a.place(key)
+		alike := near != "" && a.name != "space" && max(len(key)-len(near), len(near)-len(key)) <= 1 && key[0] == near[0]
+		if alike && strings.Count(a.model.Files[pos.File].Text, key) == 1 {
+			a.warn(faultf("unused-field", "%s has no argument %q, so this declares a field, which nothing uses", a.name, key).
+				at(pos).fix(suggest.Fix(key, unused)))
+		}
+	}
 }
 
 // locate finds where the call and each of its arguments are written.

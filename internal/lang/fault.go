@@ -44,6 +44,13 @@ func (c *compiler) diagnostic(f *fault, severity ir.Severity) ir.Diagnostic {
 	return ir.Diagnostic{Code: f.code, Severity: severity, Message: f.message, Fix: f.remedy}.At(c.model.Files, f.pos)
 }
 
+// warn records a warning, once however often its line runs.
+func (c *compiler) warn(f *fault) {
+	if d := c.diagnostic(f, ir.Warning); !slices.Contains(c.warnings, d) {
+		c.warnings = append(c.warnings, d)
+	}
+}
+
 // diagnose puts any error of a compilation in our words.
 func (c *compiler) diagnose(err error) ir.Diagnostics {
 	var (

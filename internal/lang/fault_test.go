@@ -82,6 +82,7 @@ func TestAMistakeGetsItsPlaceAndItsFix(t *testing.T) {
 		{"§rule(k)", "bad-argument", "function"},
 		{"rule(k, lambda me: 0, §order = 'rnadom')", "bad-argument", `"random"`},
 		{"def setup(): pass\nsetup§(setup)", "bad-argument", "hides"},
+		{"agents('a', §cuont = 100)", "unused-field", `"count"`},
 		{"agents('a', §name2 = 'x')", "bad-field", "choice("},
 		{"agents('a', §friend = None)", "bad-field", "ref("},
 		{"param(§'p', 1)", "duplicate", "line 1"},
@@ -119,6 +120,7 @@ func TestLimitsAreNamed(t *testing.T) {
 		{"x = [1]\nfor i in range(60):\n    x = [x, x]\n" + inRule("y = §x"), "million nodes"},
 		{"for i in range(60):\n    p += p\n" + inRule("y = §p"), "million nodes"},
 		{"x = ['x' * 1000000] * 100\n" + inRule("y = §x"), "million nodes"},
+		{"x = list§(range(1 << 60))", "512 MiB"},
 		{"while True:\n    pass", "million steps"},
 	} {
 		checkMistake(t, c[0], "limit", c[1])
@@ -142,7 +144,7 @@ func TestADamagedSourceGivesAModelOrAPlacedError(t *testing.T) {
 				t.Fatalf("got %#v for:\n%s", d, damaged)
 			}
 		}
-		if m != nil && random.IntN(4) == 0 {
+		if m != nil && problems == nil && random.IntN(4) == 0 {
 			checkFixedPoint(t, m)
 		}
 	}

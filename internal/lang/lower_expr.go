@@ -141,7 +141,7 @@ func (l *lowering) warnOfLoopVariable(id *syntax.Ident) {
 	l.body.loops = slices.Delete(l.body.loops, i, i+1)
 	f := faultf("loop-variable", "every function made in this loop sees the last value of %s", id.Name).at(l.pos(id.NamePos)).
 		fix(fmt.Sprintf("add the parameter %s = %[1]s, which keeps the value of its own pass", id.Name))
-	l.warnings = append(l.warnings, l.diagnostic(f, ir.Warning))
+	l.warn(f)
 }
 
 // unary folds the sign into a number, so that -1 is one literal whether it is

@@ -108,6 +108,6 @@ func listen(out io.Reader, opts lang.Options) outcome {
 // fault inside the runtime, which does not check each of its own allocations;
 // a fault in our code would start with "panic".
 func outOfMemory(complaint string) bool {
-	signs := []string{"out of memory", "cannot allocate memory", "stack overflow", "stack exceeds", "failed to allocate", "pthread_create failed"}
+	signs := []string{"out of memory", "cannot allocate memory", "stack overflow", "stack exceeds", "failed to allocate", "makeslice", "pthread_create failed"}
 	return strings.HasPrefix(complaint, "SIGSEGV") || slices.ContainsFunc(signs, func(sign string) bool { return strings.Contains(complaint, sign) })
 }
