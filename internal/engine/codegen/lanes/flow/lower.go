@@ -24,9 +24,9 @@ func (g *Graph) Lower(n *Node) *Node {
 		return g.lowerTable(n)
 	case n.Pivot != nil && (n.Kind == Table || n.Transcendental() || n.Bytewise() && n.Cost > 3*((len(n.Values)+15)/16)):
 		return g.Table(n.T, n.Pivot, n.Pivot.Lo, n.Values)
-	case n.Is(plan.Eq) && n.A.unsignedByte() && !n.B.Bytewise():
+	case n.Is(plan.Eq) && n.A.unsignedByte() && n.B.barelyWide():
 		return g.lowerEquality(n.A, n.B)
-	case n.Is(plan.Eq) && n.B.unsignedByte() && !n.A.Bytewise():
+	case n.Is(plan.Eq) && n.B.unsignedByte() && n.A.barelyWide():
 		return g.lowerEquality(n.B, n.A)
 	case n.Is(plan.IAbs):
 		return g.Apply(plan.IMax, n.A, g.Apply(plan.INeg, n.A, nil))
@@ -99,3 +99,6 @@ func (g *Graph) lowerEquality(narrow, wide *Node) *Node {
 }
 
 func (n *Node) unsignedByte() bool { return n.Kind != Const && n.Lo >= 0 && n.Hi <= 255 }
+
+// barelyWide reports whether a node is a small sum that outgrows a byte, as a u8 plus one does.
+func (n *Node) barelyWide() bool { return n.A != nil && !n.Bytewise() && n.modest() && n.length() < 16 }
