@@ -61,7 +61,7 @@ func (b *bitKernel) layOut(turns [][]circuit.Wire) bool {
 	for _, w := range gates {
 		if g := b.net.Gates[w]; g.Op == circuit.Read {
 			halo = max(halo, g.Input.Y, -g.Input.Y)
-			if c := b.job.Rule.Func.Self.Columns[g.Input.Field]; !slices.Contains(b.reads, c) {
+			if c := b.column(g.Input); !slices.Contains(b.reads, c) {
 				b.reads = append(b.reads, c)
 			}
 		}
@@ -80,6 +80,8 @@ func (b *bitKernel) layOut(turns [][]circuit.Wire) bool {
 	b.strip = b.job.newStrip(halo, len(b.reads)*b.fieldBytes(), rows)
 	return len(gates) <= mostGates && b.scratchBytes() <= mostScratch
 }
+
+func (b *bitKernel) column(in circuit.Input) *plan.Column { return b.job.Func.Self.Columns[in.Field] }
 
 func (b *bitKernel) fieldBytes() int { return b.rowBytes + 2*vectorBytes }
 
@@ -119,7 +121,7 @@ func (b *bitKernel) emit(m *wasm.Module, name string) *Kernel {
 		p.flush()
 	}
 	b.I32(1)
-	return &Kernel{b.frame.Func, b.rowGrain(b.strip.halo), uint32(roundUp(b.scratchBytes(), 64)), BitCircuit}
+	return &Kernel{b.Func, b.rowGrain(b.strip.halo), uint32(roundUp(b.scratchBytes(), 64)), BitCircuit}
 }
 
 // pass does one vector of each of the next rows, of which left remain in the strip.
@@ -165,7 +167,7 @@ func (b *bitKernel) wire(w circuit.Wire, source wasm.Local, values map[circuit.W
 		b.splat(-uint64(w), 8)
 		return
 	case circuit.Read:
-		field := slices.Index(b.reads, b.Rule.Func.Self.Columns[g.Input.Field])
+		field := slices.Index(b.reads, b.column(g.Input))
 		b.shifted(source, (g.Input.Y+b.strip.halo)*b.strip.lineBytes+field*b.fieldBytes()+vectorBytes, g.Input.X)
 	default:
 		b.wire(g.A, source, values)

@@ -31,7 +31,7 @@ func Sum(m *wasm.Module, name string, all *plan.All, r Rule) (*wasm.Func, *plan.
 	} else {
 		v.addBytes(addend)
 	}
-	return v.frame.Func, total, true
+	return v.Func, total, true
 }
 
 // countBits relies on the bits past the last cell being 0.

@@ -112,12 +112,14 @@ func margins(length, reach int) []margin {
 
 // edgesAreDead proves that to a Bool, a neighbour past any edge is as one that is false.
 func (j *job) edgesAreDead(n *flow.Node) bool {
-	reach := reachOf(n)
+	reach, size, work := reachOf(n), len(flow.Reach(n)), 0
 	for _, across := range margins(j.Width, reach.X) {
 		for _, down := range margins(j.Height, reach.Y) {
 			missing := func(at plugin.Offset) bool { return across.lacks(at.X) || down.lacks(at.Y) }
 			same := j.graph.Apply(plan.Eq, j.assume(n, missing, false), j.assume(n, missing, true))
-			if slices.Contains(truthTable(same, loadsOf(same)), 0) {
+			loads := loadsOf(same)
+			work += size + len(flow.Reach(same))<<len(loads)
+			if work > mostTableWork || slices.Contains(truthTable(same, loads), 0) {
 				return false
 			}
 		}

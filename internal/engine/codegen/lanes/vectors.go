@@ -125,7 +125,7 @@ func (v *vectorKernel) open(code *wasm.Func) {
 func (v *vectorKernel) emit(m *wasm.Module, name string) *Kernel {
 	v.open(newKernelFunc(m, name))
 	v.faults = v.Local(wasm.V128)
-	kernel := &Kernel{Func: v.frame.Func, Grain: 64, Style: VectorLanes}
+	kernel := &Kernel{Func: v.Func, Grain: 64, Style: VectorLanes}
 	if v.flat {
 		v.emitFlat()
 	} else {

@@ -17,7 +17,7 @@ func (m *machine) word(t plan.Type, bits uint64) *Node {
 }
 
 func (m *machine) eval(e plan.Expr) *Node {
-	if m.err != nil {
+	if m.step(); m.err != nil {
 		return m.word(e.Type(), 0)
 	}
 	switch e := e.(type) {

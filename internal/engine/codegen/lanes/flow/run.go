@@ -22,7 +22,7 @@ func (t Turn) Roots() []*Node { return slices.Concat(t.Values, t.Faults) }
 
 // These bound the unrolling, and with it the time that compiling takes.
 const (
-	mostSteps = 20_000
+	mostSteps = 50_000
 	mostNodes = 20_000
 )
 

@@ -15,10 +15,15 @@ func (g *Graph) Apply(op plan.Op, a, b *Node) *Node {
 		return n
 	}
 	// Sinking an operator into a choice between tables leaves a choice between tables.
-	if a.Kind == Select && a.B.tabular() && a.C.tabular() && (b == nil || b.Kind == Const || op == plan.IShr) {
+	if a.choiceOfTables() && (b == nil || b.Kind == Const || op == plan.IShr) {
 		return g.Select(a.A, g.Apply(op, a.B, b), g.Apply(op, a.C, b))
 	}
 	return g.intern(Term{Kind: Apply, T: op.Result(), Op: op, A: a, B: b})
+}
+
+// choiceOfTables leaves out a choice that is one table as a whole, or else sinking could double a graph.
+func (n *Node) choiceOfTables() bool {
+	return n.Kind == Select && n.B.tabular() && n.C.tabular() && (n.Pivot == nil || n.B.Kind == Const && n.C.Kind == Const)
 }
 
 func (n *Node) tabular() bool { return n.Kind == Const || n.Pivot != nil && n.Cost > 3 }
