@@ -98,3 +98,15 @@ func Position(index int64, length int) (int, bool) {
 	}
 	return int(index), index >= 0 && index < int64(length)
 }
+
+// Passes returns how many times the loop runs between two bounds.
+func (s *For) Passes(from, to int64) uint64 {
+	step := uint64(s.Step)
+	if s.Step < 0 {
+		from, to, step = to, from, -step
+	}
+	if from >= to {
+		return 0
+	}
+	return (uint64(to-from)-1)/step + 1
+}

@@ -150,7 +150,7 @@ type Func struct {
 	Self *Kind
 	// Sync says that the function runs under the rules of a sync turn. It stores
 	// only to Self, and into copies of the Writes columns that replace them when
-	// all have had their turn. Loads through Self see the copies; all else sees
+	// all have had their turn. Loads of fields through Self see the copies; all else sees
 	// the state as it was. Spawn, Remove, Link and Emit give no result and take
 	// effect afterwards, in id order.
 	Sync bool

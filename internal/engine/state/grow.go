@@ -1,0 +1,173 @@
+package state
+
+import (
+	"cmp"
+	"slices"
+	"unsafe"
+)
+
+func (a *Arena) serve(service Service, x, y uint64) {
+	m := a.Mem()
+	switch service {
+	case Fail:
+		panic(&Abort{Trouble: Trouble(x), Value: y})
+	case growList:
+		l := Array[List](x).At(m, 0)
+		room := max(int64(y), 2*int64(l.Room), 32)
+		Resize(a, "a list", &l.Data, l.Room, room)
+		l.Room = uint32(room)
+	case growKind:
+		k := Array[Kind](x).At(m, 0)
+		a.Grow("new entities", k, int64(k.Room)+max(int64(k.Room)/2, 64))
+	case growPool:
+		a.refill(Array[Pool](x).At(m, 0))
+	case growQueue:
+		a.rebuildQueue()
+	case tidy:
+		m.Tidy()
+	case rebin:
+		k := Array[Kind](x).At(m, 0)
+		a.SetLevel(k, Level(k.Live))
+	case relink:
+		a.Link(Array[Kind](x).At(m, 0))
+	default:
+		a.Hook(service, x, y)
+	}
+}
+
+// Bytes returns the size of a column's buffer for so many slots.
+func (c *Column) Bytes(slots int64) int64 {
+	if c.Size == 0 {
+		return (slots + 63) / 64 * 8
+	}
+	return slots * int64(c.Size) * int64(c.Length)
+}
+
+// Grow gives a kind of agents or edges room for so many slots. Of its optional
+// arrays, it grows those that it already has.
+func (a *Arena) Grow(what string, k *Kind, room int64) {
+	m, old := a.Mem(), k.Room
+	columns := k.Columns.Slice(m, k.ColumnCount)
+	need := 20 * (room - int64(old))
+	for i := range columns {
+		need += columns[i].Bytes(room-int64(old)) * int64(1+B(columns[i].Back != 0))
+	}
+	a.Check(what, need)
+	for i := range columns {
+		c := &columns[i]
+		Resize(a, what, (*Array[byte])(&c.Front), uint32(c.Bytes(int64(old))), c.Bytes(room))
+		if c.Back != 0 {
+			Resize(a, what, (*Array[byte])(&c.Back), 0, c.Bytes(room))
+		}
+	}
+	Resize(a, what, &k.IDs, old, room)
+	Resize(a, what, &k.Generations, old, room)
+	Resize(a, what, &k.Order, old, room)
+	Resize(a, what, &k.Free, k.Spare, room)
+	if k.Requests != 0 {
+		Resize(a, what, &k.Requests, old, room)
+	}
+	if k.Links != 0 {
+		Resize(a, what, &k.Links, old+1, room+1)
+	}
+	if k.Bins.Points != 0 {
+		Resize(a, what, &k.Bins.Points, 0, room)
+	}
+	if k.Gaps != 0 {
+		Resize(a, what, &k.Gaps, 0, room)
+	}
+	k.Room, k.Bins.Packed = uint32(room), false
+	for position, slot := range k.Order.Slice(m, k.Listed*B(k.Gaps != 0)) {
+		if !m.Alive(k, slot) {
+			m.markGap(k, uint32(position))
+		}
+	}
+}
+
+// Tidy frees the slots of removed entities. No call may be running.
+func (m Mem) Tidy() {
+	root := m.Root()
+	root.Untidy = false
+	for i := range root.KindCount {
+		k := root.Kinds.At(m, i)
+		if k.Listed <= k.Live {
+			continue
+		}
+		order, free, kept, spare := k.Order.Slice(m, k.Listed), k.Free.Slice(m, k.Room), uint32(0), k.Spare
+		generations := k.Generations.Slice(m, k.Room)
+		for _, slot := range order {
+			alive := generations[slot] & 1
+			order[kept] = slot
+			if spare < k.Room {
+				free[spare] = slot
+			}
+			kept, spare = kept+alive, spare+1-alive
+		}
+		k.Listed, k.Spare = kept, spare
+		if k.Gaps != 0 {
+			clear(k.Gaps.Slice(m, k.Room))
+		}
+	}
+}
+
+func (a *Arena) refill(p *Pool) {
+	count := max(PageSize/p.Size, 1)
+	start := a.Alloc("the waiting events", int64(count)*int64(p.Size))
+	for i := count; i > 0; i-- {
+		a.Mem().give(p, start+(i-1)*p.Size)
+	}
+}
+
+// RequestSize is the size of a block in Root.Requests.
+const RequestSize = uint32(unsafe.Sizeof(Request{}))
+
+// Pending returns the entries that will still run, in the order that they will.
+func (m Mem) Pending() []Entry {
+	root := m.Root()
+	entries := slices.DeleteFunc(slices.Clone(root.Heap.Slice(m, root.Queued)), func(e Entry) bool {
+		return e.Record.At(m, 0).Order != e.Order || m.Orphaned(e.Record)
+	})
+	slices.SortFunc(entries, compareEntries)
+	return entries
+}
+
+func compareEntries(a, b Entry) int {
+	if a.Time != b.Time {
+		return cmp.Compare(a.Time, b.Time)
+	}
+	return cmp.Compare(a.Order, b.Order)
+}
+
+// rebuildQueue makes room for an entry and a sequence number. It first sheds
+// what has been called off, so that the queue's size follows the events to come.
+func (a *Arena) rebuildQueue() {
+	m := a.Mem()
+	root := m.Root()
+	entries := root.Heap.Slice(m, root.Queued)
+	root.Queued = 0
+	for _, e := range entries {
+		switch {
+		case e.Record.At(m, 0).Order != e.Order:
+		case m.Orphaned(e.Record):
+			m.discard(e.Record)
+		default:
+			m.rise(root.Heap, root.Queued, e.Time, e.Order, e.Record)
+			root.Queued++
+		}
+	}
+	if root.Sequence == None {
+		entries = entries[:root.Queued]
+		slices.SortFunc(entries, compareEntries)
+		for i := range entries {
+			e := &entries[i]
+			e.Order = e.Order>>32<<32 | uint64(i+1)
+			e.Record.At(m, 0).Order = e.Order
+		}
+		root.Sequence = root.Queued
+	}
+	if root.Queued >= root.QueueRoom/2 {
+		room := max(2*int64(root.QueueRoom), 256)
+		Resize(a, "the waiting events", &root.Heap, root.Queued, room)
+		root.QueueRoom = uint32(room)
+	}
+}

@@ -1,0 +1,223 @@
+package state
+
+import (
+	"math"
+	"unsafe"
+
+	"github.com/orrery/orrery/exact"
+)
+
+// An Entry is an event's place in the queue, a binary heap. Times are never
+// negative, so their bits compare as the times do. An entry whose Order is not
+// its record's has been called off.
+type Entry struct {
+	Time   uint64
+	Order  uint64 // the priority above the sequence number
+	Record Array[Record]
+}
+
+// A Record is an event, or a process between two of its events. The words that
+// plan.Point describes follow it.
+type Record struct {
+	// Requests lists what it holds or waits for, through Request.Sibling.
+	Requests Array[Request]
+	// Owner is the kind of its first word, if that is an entity that can be removed.
+	Owner        Array[Kind]
+	Event, Point uint32
+	Priority     int32
+	Phase        Phase
+	Order        uint64 // 0 unless it is in the queue
+	Due          float64
+	// Answer is the result of the wait or acquire that it resumes from.
+	Answer    uint64
+	Luck, Kin exact.Stream
+}
+
+// RecordSize is the offset of a record's first word.
+const RecordSize = uint32(unsafe.Sizeof(Record{}))
+
+// Phase is what a record is doing.
+type Phase uint32
+
+// The phases.
+const (
+	Running  Phase = iota
+	Ready          // about to start, or to resume with its answer
+	Sleeping       // in a wait
+	Queuing        // in an acquire; it is in the queue of events if it can time out
+)
+
+// Words returns the words of a record.
+func Words(at Array[Record]) Array[uint64] { return Array[uint64](uint32(at) + RecordSize) }
+
+// NewRecord returns a record that is not yet in the queue.
+func (m Mem) NewRecord(event uint32, owner Array[Kind], priority int32, luck exact.Stream) Array[Record] {
+	at := Array[Record](m.take(&m.Root().Records))
+	r := at.At(m, 0)
+	r.Kin, r.Luck, r.Answer, r.Order = luck, luck, 0, 0
+	r.Requests, r.Owner, r.Event, r.Point, r.Priority, r.Phase = 0, owner, event, 0, priority, Ready
+	return at
+}
+
+// Emit schedules an event. The caller then writes its words.
+func (m Mem) Emit(event uint32, owner Array[Kind], time float64, priority int64, luck exact.Stream) Array[Record] {
+	now := m.Root().Now
+	if !(time > now && time <= math.MaxFloat64) {
+		if !(time <= now && now-time <= float64(1e-9*max(1, now))) {
+			m.Fail(BadTime, math.Float64bits(time))
+		}
+		time = now
+	}
+	if int64(int32(priority)) != priority {
+		m.Fail(BadPriority, uint64(priority))
+	}
+	at := m.NewRecord(event, owner, int32(priority), luck)
+	m.Schedule(at, time)
+	return at
+}
+
+// Schedule puts a record in the queue, and calls off any entry that it had.
+func (m Mem) Schedule(at Array[Record], time float64) {
+	root, r := m.Root(), at.At(m, 0)
+	if root.Queued == root.QueueRoom || root.Sequence == None {
+		r.Order = 0
+		m.Serve(growQueue, 0, 0)
+	}
+	root.Sequence++
+	order := uint64(uint32(r.Priority)^1<<31)<<32 | uint64(root.Sequence)
+	r.Due, r.Order = time, order
+	root.Queued++
+	m.rise(root.Heap, root.Queued-1, math.Float64bits(time), order, at)
+}
+
+// rise puts an entry into a hole in the heap, or as far above it as it belongs.
+//
+//port:inline
+func (m Mem) rise(heap Array[Entry], hole uint32, time, order uint64, at Array[Record]) {
+	to := heap.At(m, hole)
+	for hole > 0 {
+		hole = (hole - 1) / 2
+		parent := heap.At(m, hole)
+		if parent.Time < time || parent.Time == time && parent.Order < order {
+			break
+		}
+		*to = *parent
+		to = parent
+	}
+	to.Record, to.Order, to.Time = at, order, time
+}
+
+// pop drops the first entry. The hole sinks to a leaf with no branch on the
+// times, and the last entry rises from there, which is seldom far.
+//
+//port:inline
+func (m Mem) pop(root *Root) {
+	heap, count := root.Heap, root.Queued-1
+	root.Queued = count
+	hole, to := uint32(0), heap.At(m, 0)
+	for child := uint32(1); child < count; child = 2*hole + 1 {
+		pair := Array[[2]Entry](Address(m, heap.At(m, child))).At(m, 0)
+		right, left := pair[1].Time, pair[0].Time
+		hole = child + B(right < left)
+		if right == left {
+			hole = child + B(pair[1].Order < pair[0].Order)
+		}
+		from := heap.At(m, hole)
+		*to = *from
+		to = from
+	}
+	if hole != count {
+		last := heap.At(m, count)
+		m.rise(heap, hole, last.Time, last.Order, last.Record)
+	}
+}
+
+// Orphaned reports whether a record's entity has been removed.
+func (m Mem) Orphaned(at Array[Record]) bool {
+	owner := at.At(m, 0).Owner
+	return owner != 0 && m.Unpack(owner.At(m, 0), *Words(at).At(m, 0)) == None
+}
+
+// Next moves the clock to the first event and returns it, or returns 0 if none
+// is due by until. It leaves no dropped event at the head of the queue.
+func (m Mem) Next(until float64) Array[Record] {
+	root := m.Root()
+	for root.Queued > 0 {
+		first := root.Heap.At(m, 0)
+		at, time := first.Record, math.Float64frombits(first.Time)
+		r := at.At(m, 0)
+		current := r.Order == first.Order
+		stands := current && !m.Orphaned(at)
+		if stands && time > until {
+			break
+		}
+		m.pop(root)
+		if stands {
+			m.begin(root, r, time)
+			return at
+		}
+		if current {
+			m.discard(at)
+		}
+	}
+	return 0
+}
+
+//port:inline
+func (m Mem) begin(root *Root, r *Record, time float64) {
+	if time != root.Now {
+		root.Now, root.Instant = time, 0
+	}
+	if root.Instant++; root.Instant > root.MaxInstant {
+		m.Fail(EndlessInstant, uint64(r.Event))
+	}
+	if r.Phase == Queuing { // it has timed out
+		m.drop(r.Requests)
+	}
+	r.Order, r.Phase = 0, Running
+	if root.Untidy {
+		m.Serve(tidy, 0, 0)
+	}
+}
+
+// Finish ends the call of an event, and frees its record unless it suspended.
+// What it still holds stays held.
+func (m Mem) Finish(at Array[Record]) {
+	r := at.At(m, 0)
+	if r.Phase != Running {
+		return
+	}
+	for r.Requests != 0 {
+		q := r.Requests.At(m, 0)
+		if q.Standing == Ousted {
+			m.drop(r.Requests)
+		} else {
+			r.Requests, q.Record = q.Sibling, 0
+		}
+	}
+	m.give(&m.Root().Records, uint32(at))
+}
+
+// discard frees the record of an event that will never run.
+func (m Mem) discard(at Array[Record]) {
+	if m.Root().Keeps {
+		m.Serve(Discard, uint64(at), 0)
+	}
+	r := at.At(m, 0)
+	r.Order, r.Phase = 0, Running
+	m.Finish(at)
+}
+
+// Wait suspends the running record. If it was pre-empted since it last slept,
+// it wakes at once with all of the time left.
+func (m Mem) Wait(at Array[Record], duration float64) {
+	if !(duration >= 0) {
+		m.Fail(BadDelay, math.Float64bits(duration))
+	}
+	r := at.At(m, 0)
+	r.Answer, r.Phase = 0, Sleeping
+	if r.Requests != 0 && m.forget(r, 0) {
+		r.Answer, r.Phase, duration = math.Float64bits(duration), Ready, 0
+	}
+	m.Schedule(at, m.Root().Now+duration)
+}
