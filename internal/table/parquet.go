@@ -12,7 +12,7 @@ import (
 const valuesPerGroup = 1 << 20
 
 type parquetWriter struct {
-	writer  *parquet.Writer
+	writer  *parquet.GenericWriter[any]
 	columns []Column
 	// A batch of rows, whose values lie one after another.
 	rows   []parquet.Row
@@ -35,7 +35,7 @@ func newParquet(w io.Writer, columns []Column) Writer {
 		group.Group[c.Name] = node
 		group.fields = append(group.fields, parquet.Group{c.Name: node}.Fields()...)
 	}
-	writer := parquet.NewWriter(w,
+	writer := parquet.NewGenericWriter[any](w,
 		parquet.NewSchema("orrery", group),
 		parquet.Compression(&parquet.Snappy), // every reader has it
 		parquet.MaxRowsPerRowGroup(int64(max(valuesPerGroup/max(len(columns), 1), batchRows))),
