@@ -188,7 +188,7 @@ func (s *Sim) layThreads() {
 		address := s.arena.Alloc("the threads", int64(s.ListOffset(lists+spareLists))+128)
 		t := &Thread{Thread: state.Array[state.Thread](address).At(s.mem, 0), Sim: s, Index: i, Address: address}
 		t.Words = state.Array[uint64](address+WordsOffset).Slice(s.mem, s.wordCount)
-		t.spare = t.List(lists)
+		t.spare, s.lists = t.List(lists), lists
 		t.Work = -s.config.MaxWork - 1
 		s.threads = append(s.threads, t)
 	}
@@ -197,8 +197,8 @@ func (s *Sim) layThreads() {
 // WordsOffset is where a thread's words lie, from its address.
 const WordsOffset = uint32(unsafe.Sizeof(state.Thread{}))
 
-// spareLists follow a function's own: one for the engine, and one for kernels.
-const spareLists = 2
+// spareLists follow a function's own: one for the engine, and two for kernels.
+const spareLists = 3
 
 // ListOffset returns where the i-th list of a thread lies, from its address.
 func (s *Sim) ListOffset(i int) uint32 {

@@ -84,6 +84,7 @@ type Sim struct {
 	runner      Runner
 	turns       state.List
 	wordCount   uint32
+	lists       int // the most that a function has
 	interrupter interrupter
 
 	steps   int64

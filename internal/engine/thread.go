@@ -32,11 +32,8 @@ func (t *Thread) List(i int) *state.List {
 	return state.Array[state.List](t.Address+t.Sim.ListOffset(i)).At(t.Sim.mem, 0)
 }
 
-// SpareList returns the offset of a list that no function names, for kernels.
-func (s *Sim) SpareList() uint32 {
-	t := s.threads[0]
-	return state.Address(s.mem, t.spare) - t.Address + s.ListOffset(1) - s.ListOffset(0)
-}
+// SpareList returns the index of one of two lists that are for kernels alone.
+func (s *Sim) SpareList(i int) int { return s.lists + 1 + i }
 
 // Items returns the words of a list's items, in place.
 func (t *Thread) Items(l *plan.List) []uint64 {

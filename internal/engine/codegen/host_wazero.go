@@ -1,0 +1,180 @@
+//go:build !js
+
+package codegen
+
+import (
+	"context"
+	"encoding/binary"
+	"errors"
+	"fmt"
+	"runtime"
+	"sync"
+
+	"github.com/tetratelabs/wazero"
+	"github.com/tetratelabs/wazero/api"
+	"github.com/tetratelabs/wazero/experimental"
+	"golang.org/x/sys/cpu"
+
+	"github.com/orrery/orrery/internal/engine"
+	"github.com/orrery/orrery/internal/engine/codegen/wasm"
+	"github.com/orrery/orrery/internal/engine/state"
+)
+
+// Available reports whether kernels become machine code here. Where they do
+// not, wazero would interpret them, far more slowly than the reference does.
+func Available() bool {
+	switch runtime.GOOS {
+	case "linux", "darwin", "windows", "freebsd", "netbsd":
+		return runtime.GOARCH == "arm64" || runtime.GOARCH == "amd64" && cpu.X86.HasSSE41
+	}
+	return false
+}
+
+// base returns where a run's memory starts within a kernel's.
+func base(*engine.Sim) uint32 { return 0 }
+
+// shared is the process's one runtime, and the modules that it has compiled.
+// Runs of one model at one size have the same kernels, byte for byte.
+var shared struct {
+	sync.Mutex
+	runtime  wazero.Runtime
+	compiled map[string]wazero.CompiledModule
+	order    []string
+}
+
+const mostCompiled = 256
+
+type callerKey struct{}
+
+// A caller is one thread's way into one kernel.
+type caller struct {
+	ctx    context.Context
+	entry  api.Function
+	kernel *kernel
+	thread *engine.Thread
+	stack  [4]uint64
+	_      [64]byte // keeps two threads off one cache line
+}
+
+func startRuntime(ctx context.Context) error {
+	r := wazero.NewRuntimeWithConfig(ctx, wazero.NewRuntimeConfig().WithDebugInfoEnabled(false))
+	serve := func(ctx context.Context, stack []uint64) {
+		ctx.Value(callerKey{}).(*caller).thread.Sim.Mem().Serve(state.Service(stack[0]), stack[1], stack[2])
+	}
+	perform := func(ctx context.Context, stack []uint64) {
+		c := ctx.Value(callerKey{}).(*caller)
+		c.kernel.perform(c.thread, uint32(stack[0]))
+	}
+	i32, i64 := api.ValueTypeI32, api.ValueTypeI64
+	_, err := r.NewHostModuleBuilder(wasm.HostModule).
+		NewFunctionBuilder().WithGoFunction(api.GoFunc(serve), []api.ValueType{i32, i64, i64}, nil).Export(serveName).
+		NewFunctionBuilder().WithGoFunction(api.GoFunc(perform), []api.ValueType{i32}, nil).Export(performName).
+		Instantiate(ctx)
+	if err == nil {
+		shared.runtime, shared.compiled = r, map[string]wazero.CompiledModule{}
+	}
+	return err
+}
+
+// instantiate compiles a module, unless that has been done, and starts it.
+func instantiate(ctx context.Context, code []byte) (api.Module, error) {
+	shared.Lock()
+	defer shared.Unlock()
+	if shared.runtime == nil {
+		if err := startRuntime(context.Background()); err != nil {
+			return nil, err
+		}
+	}
+	compiled, ok := shared.compiled[string(code)]
+	if !ok {
+		var err error
+		if compiled, err = shared.runtime.CompileModule(ctx, code); err != nil {
+			return nil, err
+		}
+		if len(shared.order) == mostCompiled {
+			_ = shared.compiled[shared.order[0]].Close(ctx) // its instances live on
+			delete(shared.compiled, shared.order[0])
+			shared.order = shared.order[1:]
+		}
+		key := string(code)
+		shared.compiled[key], shared.order = compiled, append(shared.order, key)
+	}
+	return shared.runtime.InstantiateModule(ctx, compiled, wazero.NewModuleConfig().WithName("").WithStartFunctions())
+}
+
+// A host lends a run's memory to its kernels.
+type host struct {
+	sim    *engine.Sim
+	memory api.Module
+}
+
+// lent is memory that the arena owns.
+type lent []byte
+
+func (l lent) Allocate(_, _ uint64) experimental.LinearMemory { return l }
+func (l lent) Reallocate(size uint64) []byte                  { return l[:size] }
+func (l lent) Free()                                          {}
+
+func newHost(sim *engine.Sim) (*host, error) {
+	bytes := sim.Arena().Bytes()
+	ctx := experimental.WithMemoryAllocator(context.Background(), lent(bytes))
+	memory, err := instantiate(ctx, memoryModule(uint64(len(bytes)/state.PageSize)))
+	if err != nil {
+		return nil, fmt.Errorf("cannot start the compiled back end (%w): try --backend reference", err)
+	}
+	return &host{sim, memory}, nil
+}
+
+// memoryModule returns a module that only exports a memory of a fixed size.
+func memoryModule(pages uint64) []byte {
+	const memorySection, exportSection, withMaximum, isMemory = 5, 7, 1, 2
+	limits := binary.AppendUvarint(binary.AppendUvarint([]byte{1, withMaximum}, pages), pages)
+	export := append(append([]byte{1, byte(len(wasm.MemoryName))}, wasm.MemoryName...), isMemory, 0)
+	code := append([]byte("\x00asm\x01\x00\x00\x00"), memorySection, byte(len(limits)))
+	return append(append(append(code, limits...), exportSection, byte(len(export))), export...)
+}
+
+func (h *host) close() { _ = h.memory.Close(context.Background()) }
+
+type instance struct {
+	module  api.Module
+	callers []caller
+}
+
+func (h *host) load(k *kernel) (*instance, error) {
+	ctx := experimental.WithImportResolver(context.Background(), func(name string) api.Module {
+		if name == wasm.MemoryModule {
+			return h.memory
+		}
+		return nil
+	})
+	module, err := instantiate(ctx, k.code)
+	if err != nil {
+		return nil, fmt.Errorf("cannot compile %s (%w): try --backend reference", k.Name, err)
+	}
+	i := &instance{module, make([]caller, len(h.sim.Threads()))}
+	for index, t := range h.sim.Threads() {
+		c := &i.callers[index]
+		c.ctx, c.kernel, c.thread = context.WithValue(context.Background(), callerKey{}, c), k, t
+	}
+	return i, nil
+}
+
+func (i *instance) call(t *engine.Thread, a, b uint32, x uint64) *state.Abort {
+	c := &i.callers[t.Index]
+	if c.entry == nil {
+		c.entry = i.module.ExportedFunction(entryName)
+	}
+	c.stack = [4]uint64{uint64(t.Address), uint64(a), uint64(b), x}
+	err := c.entry.CallWithStack(c.ctx, c.stack[:])
+	if err == nil {
+		return nil
+	}
+	var abort *state.Abort
+	if !errors.As(err, &abort) {
+		panic(err) // kernels check before they can trap
+	}
+	return abort
+}
+
+func (i *instance) close() { _ = i.module.Close(context.Background()) }
