@@ -1,0 +1,54 @@
+package cellular_test
+
+import (
+	"os"
+	"strings"
+	"testing"
+
+	"github.com/orrery/orrery/internal/modeltest"
+	"github.com/orrery/orrery/models/cellular"
+)
+
+type params = modeltest.Params
+
+func TestEveryModelIsComplete(t *testing.T) { modeltest.Complete(t, cellular.Plugin()) }
+
+// The sizes fill no vector and no word exactly.
+func TestBackEndsAndThreadsAgreeOnPinnedHashes(t *testing.T) {
+	modeltest.Pinned(t, cellular.Plugin(), map[string]modeltest.Pin{
+		"life":         {Params: params{"size": 67}, Steps: 12},
+		"elementary":   {Params: params{"width": 131, "rule": 110, "start": "random"}, Steps: 40},
+		"brians-brain": {Params: params{"size": 37}, Steps: 12},
+		"wireworld":    {Params: params{"size": 35}, Steps: 20},
+		"cyclic":       {Params: params{"size": 37, "states": 5}, Steps: 12},
+		"forest-fire":  {Params: params{"size": 37, "growth": 0.05, "lightning": 0.01}, Steps: 12},
+		"percolation":  {Params: params{"size": 21}, Steps: 80},
+		"ising":        {Params: params{"size": 21}, Steps: 12},
+		"heat":         {Params: params{"size": 37, "spots": 5}, Steps: 12},
+		"gray-scott":   {Params: params{"size": 37, "drops": 3}, Steps: 12},
+	})
+}
+
+func TestTheManualListsEveryModelAndParam(t *testing.T) {
+	manual, err := os.ReadFile("../../docs/models.md")
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, model := range cellular.Plugin().Models {
+		_, rest, _ := strings.Cut(string(manual), "\n| `"+model.Name+"` |")
+		row, _, _ := strings.Cut(rest, "\n")
+		m := modeltest.Load(t, model.Name).IR()
+		var want []string
+		for _, p := range m.Params {
+			want = append(want, "`"+p.Name+"` "+strings.Trim(p.Default.String(), `"`))
+		}
+		for _, metric := range m.Metrics {
+			want = append(want, "`"+metric.Name+"`")
+		}
+		for _, text := range want {
+			if !strings.Contains(row, text) {
+				t.Errorf("the row of %s lacks %s", model.Name, text)
+			}
+		}
+	}
+}
