@@ -141,7 +141,7 @@ func TestRandomRulesGiveThePlainResultAndMissNoFault(t *testing.T) {
 		if c.Storage == plan.Choice || c.Storage == plan.U8 && w.IntN(2) == 0 {
 			value = &plan.Binary{Op: plan.IMod, X: value, Y: plan.IntConst(3)}
 		}
-		outcome, err := r.try(t, &plan.Store{Column: c, Entity: plan.Self{}, Value: value})
+		outcome, err := r.try(t, &plan.Func{}, &plan.Store{Column: c, Entity: plan.Self{}, Value: value})
 		if err != nil {
 			t.Errorf("seed %d, %v: %v", seed, r.frame, err)
 		}
@@ -152,10 +152,10 @@ func TestRandomRulesGiveThePlainResultAndMissNoFault(t *testing.T) {
 	}
 }
 
-// try runs a rule of one store a grain at a time, and says how that went.
-func (r *rig) try(t *testing.T, s *plan.Store) (outcome string, err error) {
+// try runs a rule, with a store added at its end, a grain at a time, and says how that went.
+func (r *rig) try(t *testing.T, f *plan.Func, s *plan.Store) (outcome string, err error) {
 	m, cells := wasm.NewModule(0), r.space.Sites()
-	f := &plan.Func{Self: r.kind, Sync: true, Writes: []*plan.Column{s.Column}, Body: []plan.Stmt{s}}
+	f.Self, f.Sync, f.Writes, f.Body = r.kind, true, []*plan.Column{s.Column}, append(f.Body, s)
 	kernel, refusal := Compile(m, "kernel", r.rule(m, f))
 	if refusal != nil {
 		return refusal.Error(), nil
@@ -175,7 +175,7 @@ func (r *rig) try(t *testing.T, s *plan.Store) (outcome string, err error) {
 		if !bytes.Equal(back[:first], before[:first]) || !bytes.Equal(back[end:], before[end:]) || to*bits%8 != 0 && back[end-1]>>(to%8) != 0 {
 			return "", fmt.Errorf("%s wrote outside [%d, %d)", kernel.Style, from, to)
 		}
-		faulted, err := r.compare(s, from, to)
+		faulted, err := r.compare(f, s, from, to)
 		switch {
 		case faulted && ok:
 			return "", fmt.Errorf("%s missed a fault in [%d, %d)", kernel.Style, from, to)
@@ -190,9 +190,11 @@ func (r *rig) try(t *testing.T, s *plan.Store) (outcome string, err error) {
 	return outcome, nil
 }
 
-func (r *rig) compare(s *plan.Store, from, to int) (faulted bool, err error) {
+func (r *rig) compare(f *plan.Func, s *plan.Store, from, to int) (faulted bool, err error) {
 	p := plain{rig: r}
 	for p.cell = from; p.cell < to; p.cell++ {
+		p.locals, p.lists = [8]uint64{}, [2][]uint64{}
+		p.run(f.Body)
 		got, want := r.get(s.Column, 1, p.cell), p.stored(s.Column, p.eval(s.Value))
 		if zeros := s.Column.Type() == plan.Float && (got|want)<<1 == 0; got != want && !zeros && err == nil {
 			err = fmt.Errorf("cell %d is %#x, want %#x", p.cell, got, want)

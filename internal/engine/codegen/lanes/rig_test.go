@@ -124,6 +124,8 @@ type plain struct {
 	*rig
 	cell    int
 	faulted bool
+	locals  [8]uint64
+	lists   [2][]uint64
 }
 
 func (p *plain) eval(e plan.Expr) uint64 {
@@ -132,6 +134,13 @@ func (p *plain) eval(e plan.Expr) uint64 {
 	switch e := e.(type) {
 	case *plan.Const:
 		return e.Bits
+	case *plan.Local:
+		return p.locals[e.Index]
+	case *plan.Len:
+		return uint64(len(p.lists[e.List.Index]))
+	case *plan.Item:
+		i, _ := plan.Position(int64(p.eval(e.Index)), len(p.lists[e.List.Index]))
+		return p.lists[e.List.Index][i]
 	case plan.Self:
 		return uint64(p.cell)
 	case *plan.Unary:
@@ -184,4 +193,39 @@ func (p *plain) stored(c *plan.Column, v uint64) uint64 {
 	}
 	p.faulted = p.faulted || c.Type() == plan.Float && math.IsNaN(f)
 	return v
+}
+
+// run carries out statements, and returns the block that they leave, if any.
+func (p *plain) run(body []plan.Stmt) (left *plan.Block) {
+	for i := 0; i < len(body) && left == nil; i++ {
+		switch s := body[i].(type) {
+		case *plan.Assign:
+			p.locals[s.To.Index] = p.eval(s.Value)
+		case *plan.If:
+			left = p.run([][]plan.Stmt{s.Else, s.Then}[p.eval(s.Cond)])
+		case *plan.Block:
+			if left = p.run(s.Body); left == s {
+				left = nil
+			}
+		case *plan.Leave:
+			left = s.Block
+		case *plan.For:
+			for n, end := p.eval(s.From), p.eval(s.To); n < end && left == nil; n++ {
+				p.locals[s.Var.Index] = n
+				left = p.run(s.Body)
+			}
+		case *plan.Each:
+			for items := p.lists[s.List.Index]; len(items) > 0 && left == nil; items = items[1:] {
+				p.locals[s.Vars[0].Index] = items[0]
+				left = p.run(s.Body)
+			}
+		case *plan.Push:
+			p.lists[s.List.Index] = append(p.lists[s.List.Index], p.eval(s.Parts[0]))
+		case *plan.Fill:
+			for _, site := range p.space.(plugin.Neighborhoods).Neighbors(nil, p.cell, 1, s.Shape) {
+				p.lists[s.List.Index] = append(p.lists[s.List.Index], uint64(site))
+			}
+		}
+	}
+	return left
 }

@@ -120,7 +120,7 @@ func (g *Graph) Leaf(t Term, lo, hi int64) *Node {
 		return g.Const(t.T, uint64(lo))
 	}
 	n := g.nodes[t]
-	if n == nil {
+	if n == nil || n.Lo != lo || n.Hi != hi { // a second attempt at staging uses the same numbers anew
 		n = &Node{Term: t, Lo: lo, Hi: hi, Uniform: t.Kind <= Clock}
 		g.nodes[t] = n
 	}
