@@ -1,0 +1,156 @@
+package analysis
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/orrery/orrery/internal/suggest"
+)
+
+// A Builtin is a call that the functions of a model may make.
+type Builtin struct {
+	// Name is a method's own name, without what goes before the dot.
+	Name      string
+	Signature string
+	Doc       string
+}
+
+// Builtins lists the calls of the language: functions, then methods.
+func Builtins() []Builtin {
+	var list []Builtin
+	for _, t := range []*table[*builtin]{&builtins, methods["me"], methods["kind"], methods["dict"]} {
+		for _, name := range t.names {
+			list = append(list, t.byName[name].Builtin)
+		}
+	}
+	return list
+}
+
+// A builtin takes its arguments as its Signature says: "*" marks the rest of
+// the positional ones, "**" the rest of the keywords, "=" one that is optional.
+type builtin struct {
+	Builtin
+	params     []string
+	required   int
+	positional int // how many of params can be given in order
+	rest       bool
+	fields     bool
+	lower      func(*lowerer, args) *value
+}
+
+// args holds the arguments of a builtin.
+type args struct {
+	self   *value // of a method
+	values []*value
+	rest   []*value
+	fields []keyword
+}
+
+// or returns an optional argument, or otherwise if it is missing or None.
+func (a args) or(i int, otherwise *value) *value {
+	if a.values[i] == nil || a.values[i].sort == sortNone {
+		return otherwise
+	}
+	return a.values[i]
+}
+
+var (
+	builtins table[*builtin]
+	methods  = map[string]*table[*builtin]{"me": {}, "kind": {}, "dict": {}}
+)
+
+// The tables are filled here because the calls in them read them.
+func init() {
+	offerLists()
+	offerMaths()
+	offerRandom()
+	offerGeometry()
+	offerQueries()
+	offerChanges()
+	offerTime()
+}
+
+func offer(signature, doc string, lower func(*lowerer, args) *value) {
+	name, params, _ := strings.Cut(signature[:len(signature)-1], "(")
+	into := &builtins
+	if receiver, method, ok := strings.Cut(name, "."); ok {
+		name, into = method, methods[receiver]
+	}
+	b := &builtin{Builtin: Builtin{name, signature, doc}, lower: lower}
+	for param := range strings.FieldsFuncSeq(params, func(r rune) bool { return r == ',' || r == ' ' }) {
+		switch param, _, optional := strings.Cut(param, "="); {
+		case strings.HasPrefix(param, "**"):
+			b.fields = true
+		case strings.HasPrefix(param, "*"):
+			b.rest = true
+		default:
+			if b.params = append(b.params, param); !b.rest {
+				b.positional++
+			}
+			if !optional {
+				b.required++
+			}
+		}
+	}
+	into.add(name, b)
+}
+
+func (f *lowerer) callBuiltin(b *builtin, self *value, positional []*value, keywords []keyword) *value {
+	a := args{self: self}
+	anyBad := slices.ContainsFunc(positional, (*value).isBad) || slices.ContainsFunc(keywords, func(k keyword) bool { return k.value.isBad() })
+	if b.rest && len(positional) > b.positional {
+		positional, a.rest = positional[:b.positional], positional[b.positional:]
+	}
+	var named []keyword
+	for _, k := range keywords {
+		if b.fields && !slices.Contains(b.params, k.name) {
+			a.fields = append(a.fields, k)
+		} else {
+			named = append(named, k)
+		}
+	}
+	if a.values = f.match(b.Signature, b.params, positional, named); a.values == nil {
+		return bad
+	}
+	if i := slices.Index(a.values[:b.required], nil); i >= 0 {
+		return f.missing(b.Signature, b.params[i])
+	}
+	if anyBad {
+		return bad
+	}
+	before := len(f.problems)
+	if result := b.lower(f, a); len(f.problems) == before {
+		return result
+	}
+	return bad
+}
+
+func methodsOf(v *value) *table[*builtin] {
+	switch v.sort {
+	case sortEntity:
+		return methods["me"]
+	case sortKind:
+		return methods["kind"]
+	case sortDict:
+		return methods["dict"]
+	}
+	return &table[*builtin]{}
+}
+
+func (f *lowerer) callMethod(self *value, name string, positional []*value, keywords []keyword) *value {
+	self = f.need(self)
+	known := methodsOf(self)
+	switch {
+	case self.isBad():
+		return bad
+	case known.byName[name] != nil:
+		return f.callBuiltin(known.byName[name], self, positional, keywords)
+	case f.fieldsOf(self).byName[name] != nil:
+		return f.mismatch("leave out the brackets", "%s is a field, not a method", name)
+	case self.isList() && (name == "append" || name == "extend"):
+		return f.fail("read-only", "write items += [item], or use a comprehension", "a list never changes, so it has no %s", name)
+	case builtins.byName[name] != nil:
+		return f.fail("unknown-name", "call it as a function: "+builtins.byName[name].Signature, "%s has no method %q", self, name)
+	}
+	return f.fail("unknown-name", suggest.Fix(name, known.names), "%s has no method %q", self, name)
+}
