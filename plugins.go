@@ -4,6 +4,7 @@ import (
 	"github.com/orrery/orrery/internal/format/pattern"
 	"github.com/orrery/orrery/internal/format/raster"
 	"github.com/orrery/orrery/internal/picture"
+	"github.com/orrery/orrery/internal/space/continuous"
 	"github.com/orrery/orrery/internal/space/grid"
 	"github.com/orrery/orrery/models/cellular"
 	"github.com/orrery/orrery/plugin"
@@ -13,6 +14,7 @@ import (
 func Registry(more ...plugin.Plugin) *plugin.Registry {
 	builtIn := []plugin.Plugin{
 		grid.Plugin(),
+		continuous.Plugin(),
 		pattern.Plugin(),
 		raster.Plugin(),
 		picture.Plugin(),

@@ -122,6 +122,7 @@ func bind(p *plan.Program, config Config) (*Sim, error) {
 		s.layRoot()
 		s.bindParams()
 		s.bindSpaces()
+		s.checkSquares()
 		s.survey()
 		s.layKinds()
 		s.bindRules()
