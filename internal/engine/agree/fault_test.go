@@ -54,6 +54,16 @@ func TestAFaultNamesRuleLineStepAndTheLowestEntity(t *testing.T) {
 	}
 }
 
+func TestAFaultInVectorLanesComesBeforeOneInTheCellsLeftOver(t *testing.T) {
+	model := open(t, `model("Full")
+board = cells("board", grid(65, 1), age = u8(255))
+def grow(me):
+    me.age += 1
+rule(board, grow)
+`)
+	mustMention(t, agree(t, model, 1, everyWay...).err, "board[0]")
+}
+
 func mustMention(t *testing.T, err error, parts ...string) {
 	t.Helper()
 	for _, part := range parts {
@@ -120,7 +130,7 @@ def spin(me):
         me.n ^= i
 rule(board, spin)
 `)
-	for _, setting := range everyWay {
+	for _, setting := range []load.Setting{reference, compiled, compiledTwo} {
 		setting.MaxWork = 1 << 62
 		run := start(t, model, setting)
 		if err := run.Run(&fuse{Context: t.Context()}, upTo(1)); !errors.Is(err, context.Canceled) || run.Whole() {

@@ -178,7 +178,8 @@ func (v *vectorKernel) emitFlat() {
 		b.turn(v.turns[0])
 		v.advance(fromParam, b.cells)
 	})
-	v.Get(fromParam).Get(toParam).Op(wasm.I32LtU).If()
+	// A fault among the last cells must not be raised ahead of one in the blocks.
+	v.Get(fromParam).Get(toParam).Op(wasm.I32LtU).Get(v.faults).Op(wasm.V128AnyTrue, wasm.I32Eqz, wasm.I32And).If()
 	v.Get(threadParam).Get(fromParam).Get(toParam).Call(v.Scalar).Op(wasm.I32Eqz).If()
 	v.I32(0).Return().End().End()
 }
