@@ -5,6 +5,7 @@ import (
 	"github.com/orrery/orrery/internal/format/raster"
 	"github.com/orrery/orrery/internal/picture"
 	"github.com/orrery/orrery/internal/space/continuous"
+	"github.com/orrery/orrery/internal/space/graph"
 	"github.com/orrery/orrery/internal/space/grid"
 	"github.com/orrery/orrery/models/cellular"
 	"github.com/orrery/orrery/plugin"
@@ -14,6 +15,7 @@ import (
 func Registry(more ...plugin.Plugin) *plugin.Registry {
 	builtIn := []plugin.Plugin{
 		grid.Plugin(),
+		graph.Plugin(),
 		continuous.Plugin(),
 		pattern.Plugin(),
 		raster.Plugin(),
