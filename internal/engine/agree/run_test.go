@@ -35,7 +35,7 @@ func randomModels(t *testing.T) int {
 	t.Helper()
 	text := os.Getenv("ORRERY_RANDOM_MODELS")
 	if text == "" {
-		return 120
+		return 180
 	}
 	n, err := strconv.Atoi(text)
 	if err != nil || n < 1 {

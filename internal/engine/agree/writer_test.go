@@ -7,6 +7,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"testing"
 )
 
 // A production is some ways to write one sort of phrase. In a template:
@@ -102,6 +103,7 @@ type writer struct {
 	*rand.Rand
 	strings.Builder
 	named int
+	used  []string // templates
 }
 
 func newWriter(seed int) *writer { return &writer{Rand: rand.New(rand.NewPCG(uint64(seed), 1))} }
@@ -137,6 +139,7 @@ func (w *writer) phrase(s scope, depth int, sort string) string {
 	if total == 0 {
 		panic("the grammar has no way to end a phrase of the sort " + sort)
 	}
+	w.used = append(w.used, chosen)
 	return w.fill(s, depth-1, chosen)
 }
 
@@ -180,4 +183,18 @@ func (w *writer) depthOf(sort string, depth int) int {
 func indentation(text string) string {
 	last := text[strings.LastIndex(text, "\n")+1:]
 	return last[:len(last)-len(strings.TrimLeft(last, " "))]
+}
+
+func TestEveryTemplateOfTheGrammarCanBeReached(t *testing.T) {
+	unused := maps.Clone(holesOf)
+	for seed := 0; seed < 20_000 && len(unused) > 0; seed++ {
+		w := newWriter(seed)
+		randomModel(w, []style{anyRules, anyRules, anyRules, bitRules}[seed%4], size{3, 2})
+		for _, template := range w.used {
+			delete(unused, template)
+		}
+	}
+	for _, template := range slices.Sorted(maps.Keys(unused)) {
+		t.Errorf("no model uses %q", template)
+	}
 }
