@@ -71,6 +71,9 @@ func (f *lowerer) claim(v *value) plan.Claim {
 		f.mismatch(`declare one with resource("name", capacity)`, "a resource is needed here, not %s", v)
 		return plan.Claim{Index: zero}
 	}
+	if v.word == nil {
+		return plan.Claim{Index: v.items[0].word}
+	}
 	return plan.Claim{Kind: v.kind, Entity: v.word, Index: v.items[0].word}
 }
 
