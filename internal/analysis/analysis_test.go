@@ -13,6 +13,8 @@ import (
 	"github.com/orrery/orrery/internal/analysis"
 	"github.com/orrery/orrery/internal/lang"
 	"github.com/orrery/orrery/internal/plan"
+	"github.com/orrery/orrery/internal/space/continuous"
+	"github.com/orrery/orrery/internal/space/graph"
 	"github.com/orrery/orrery/internal/space/grid"
 	"github.com/orrery/orrery/ir"
 	"github.com/orrery/orrery/plugin"
@@ -20,16 +22,7 @@ import (
 
 var update = flag.Bool("update", false, "rewrite the plans of the example models")
 
-// registry has the real grids, and of the other spaces only what analysis reads.
-var registry = plugin.NewRegistry(grid.Plugin(), plugin.Plugin{Spaces: []plugin.SpaceType{
-	{Name: "continuous", Options: []string{"w", "h", "depth", "wrap"}, Traits: func(s ir.Space) plugin.Traits {
-		if slices.ContainsFunc(s.Options, func(o ir.Named) bool { return o.Name == "depth" }) {
-			return plugin.Traits{Axes: 3, Continuous: true, Rays: true}
-		}
-		return plugin.Traits{Axes: 2, Continuous: true, Rays: true}
-	}},
-	{Name: "graph", Options: []string{"source", "directed"}, Traits: func(ir.Space) plugin.Traits { return plugin.Traits{Edges: true} }},
-}})
+var registry = plugin.NewRegistry(grid.Plugin(), continuous.Plugin(), graph.Plugin())
 
 func compile(t *testing.T, source string) *ir.Model {
 	t.Helper()

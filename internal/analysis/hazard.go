@@ -104,6 +104,9 @@ func (a *analyzer) pathTo(from, to *event, certain bool, seen map[*event]bool) [
 // checkConflicts warns where one rule sets a field, and the next of the same
 // priority to touch it sets it again for every entity, unread.
 func (a *analyzer) checkConflicts() {
+	if slices.ContainsFunc(a.problems, func(p problem) bool { return p.severity == ir.Error }) {
+		return // the reads of a statement that was refused are missing
+	}
 	unread := map[*plan.Column]*plan.Rule{}
 	for _, rule := range a.program.Rules {
 		read := map[*plan.Column]bool{}
