@@ -1,13 +1,18 @@
 package orrery
 
 import (
+	"github.com/orrery/orrery/internal/format/movingai"
+	"github.com/orrery/orrery/internal/format/network"
 	"github.com/orrery/orrery/internal/format/pattern"
 	"github.com/orrery/orrery/internal/format/raster"
+	"github.com/orrery/orrery/internal/format/sheet"
 	"github.com/orrery/orrery/internal/picture"
 	"github.com/orrery/orrery/internal/space/continuous"
 	"github.com/orrery/orrery/internal/space/graph"
 	"github.com/orrery/orrery/internal/space/grid"
 	"github.com/orrery/orrery/models/cellular"
+	"github.com/orrery/orrery/models/scheduling"
+	"github.com/orrery/orrery/models/traffic"
 	"github.com/orrery/orrery/plugin"
 )
 
@@ -19,8 +24,13 @@ func Registry(more ...plugin.Plugin) *plugin.Registry {
 		continuous.Plugin(),
 		pattern.Plugin(),
 		raster.Plugin(),
+		movingai.Plugin(),
+		network.Plugin(),
+		sheet.Plugin(), // after the formats that could pass for a table
 		picture.Plugin(),
 		cellular.Plugin(),
+		scheduling.Plugin(),
+		traffic.Plugin(),
 	}
 	return plugin.NewRegistry(append(builtIn, more...)...)
 }
