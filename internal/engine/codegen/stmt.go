@@ -1,7 +1,6 @@
 package codegen
 
 import (
-	"github.com/orrery/orrery/internal/engine/codegen/lanes"
 	"github.com/orrery/orrery/internal/engine/codegen/wasm"
 	"github.com/orrery/orrery/internal/engine/state"
 	"github.com/orrery/orrery/internal/plan"
@@ -20,8 +19,9 @@ func (c *function) stmts(body []plan.Stmt) {
 			before, loops, covered = c.fuse(body)
 			c.stmts(before)
 			c.each(loops...)
-		} else {
+		} else if covered = c.unroll(body); covered == 0 {
 			c.stmt(body[0])
+			covered = 1
 		}
 		body = body[covered:]
 	}
@@ -134,10 +134,7 @@ func (c *function) count(s *plan.For) {
 func (c *function) all(s *plan.All) {
 	f, k := c.f, c.sim.Kind(s.Kind)
 	c.charge(s, func() { c.fixed(wasm.I64Load32U, address(c.module, &k.Live)) })
-	if sum, total, ok := lanes.Sum(c.wasm, "sum", s, c.lanesRule(c.fn, nil)); ok {
-		c.expr(total)
-		f.Call(sum).Op(wasm.I64Add)
-		c.assign(total)
+	if c.tally(s) {
 		return
 	}
 	position, stop, end := f.Local(wasm.I32), f.Local(wasm.I32), f.Local(wasm.I32)
