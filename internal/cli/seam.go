@@ -3,10 +3,10 @@ package cli
 import (
 	"context"
 	"fmt"
-	"slices"
 
 	"github.com/orrery/orrery/internal/engine"
 	"github.com/orrery/orrery/internal/load"
+	"github.com/orrery/orrery/internal/plan"
 	"github.com/orrery/orrery/plugin"
 )
 
@@ -18,13 +18,13 @@ import (
 type seam struct {
 	call          *call
 	sim           *engine.Sim
+	state         *plan.Column
 	width, height int
 	// sides and ends say whether we chose the width, and the height.
 	sides, ends bool
 	depth       int // how far in from the edge to look
 	due         int64
 	reachedAt   int64 // negative until then
-	cells       []float64
 }
 
 // seamWatch returns an observer if the model is a pattern on a grid of our choice.
@@ -44,56 +44,40 @@ func (c *call) seamWatch(run *load.Run) []observer {
 	count := space.Frame().Count
 	return []observer{&seam{
 		call: c, sim: run.Sim, width: count[0], height: count[1], sides: !model.Given("width"), ends: !model.Given("height"),
-		depth: deepestLook, reachedAt: -1, cells: make([]float64, count[0]),
+		depth: deepestLook, reachedAt: -1, state: run.Program().Kinds[1].Columns[0], // the world is kind 0
 	}}
 }
 
-const deepestLook = 64
+const deepestLook = 128
 
 func (s *seam) next() engine.Limit { return atStep(s.due) }
 
 func (s *seam) observe(context.Context) error {
-	gap := s.clearance(s.sim.Kinds()[0].Fields()[0])
-	if gap == 0 {
-		s.reachedAt, s.due = s.sim.Steps(), -1
-		return nil
+	s.depth = min(2*s.depth, deepestLook)
+	for s.depth > 0 && !s.clear() {
+		s.depth /= 2
 	}
-	// Looking no deeper than twice the wait keeps the cost of a step level.
-	s.due, s.depth = s.sim.Steps()+int64(gap), min(2*gap, deepestLook)
+	if s.due = s.sim.Steps() + int64(s.depth); s.depth == 0 {
+		s.reachedAt, s.due = s.sim.Steps(), -1
+	}
 	return nil
 }
 
-// clearance returns how many empty cells lie between the edge and the nearest
-// live one, up to depth.
-func (s *seam) clearance(state plugin.Field) int {
-	gap := s.depth
-	if s.ends {
-		for y := 0; y < min(gap, s.height); y++ {
-			if s.firstLive(state, 0, y, s.width) >= 0 || s.firstLive(state, 0, s.height-1-y, s.width) >= 0 {
-				gap = y
-			}
+// clear reports whether no cell is alive within depth of an edge that we chose.
+func (s *seam) clear() bool {
+	cells := s.width * s.height
+	blank := func(from, to int) bool { return s.sim.Blank(s.state, max(from, 0), min(to, cells)) }
+	if band := s.depth * s.width; s.ends && (!blank(0, band) || !blank(cells-band, cells)) {
+		return false
+	}
+	// The end of one row and the start of the next are one stretch of memory.
+	for start := 0; s.sides && start <= cells; start += s.width {
+		if !blank(start-s.depth, start+s.depth) {
+			return false
 		}
 	}
-	for y := 0; s.sides && y < s.height && gap > 0; y++ {
-		span := min(gap, s.width)
-		if x := s.firstLive(state, 0, y, span); x >= 0 {
-			gap = x
-		}
-		if s.firstLive(state, s.width-span, y, span) >= 0 {
-			slices.Reverse(s.cells[:span])
-			gap = min(gap, slices.IndexFunc(s.cells[:span], isLive))
-		}
-	}
-	return gap
+	return true
 }
-
-// firstLive reads a stretch of a row into s.cells, and finds its first live one.
-func (s *seam) firstLive(state plugin.Field, x, y, length int) int {
-	state.Numbers(s.cells[:length], y*s.width+x)
-	return slices.IndexFunc(s.cells[:length], isLive)
-}
-
-func isLive(state float64) bool { return state != 0 }
 
 func (s *seam) finish(context.Context, bool) error {
 	if s.reachedAt >= 0 {
