@@ -1,6 +1,7 @@
 package modeltest
 
 import (
+	"cmp"
 	"flag"
 	"fmt"
 	"os"
@@ -9,6 +10,8 @@ import (
 	"testing"
 
 	"github.com/orrery/orrery"
+	"github.com/orrery/orrery/internal/engine/codegen"
+	"github.com/orrery/orrery/internal/load"
 	"github.com/orrery/orrery/ir"
 	"github.com/orrery/orrery/plugin"
 )
@@ -115,4 +118,30 @@ func Complete(t *testing.T, family plugin.Plugin) {
 			}
 		})
 	}
+}
+
+// Styles returns how the compiler treats each rule of a model, in order: one of
+// the styles of package lanes, or else why the rule runs a cell at a time.
+func Styles(t testing.TB, nameOrPath string) []string {
+	t.Helper()
+	model, err := load.Loader{Registry: orrery.Registry()}.Open(t.Context(), nameOrPath)
+	if err != nil {
+		t.Fatal(err)
+	}
+	inputs, err := model.Inputs(nil)
+	if err != nil {
+		t.Fatal(err)
+	}
+	run, err := model.Start(t.Context(), load.Setting{Inputs: inputs})
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer run.Close()
+	var styles []string
+	reports := codegen.Inspect(run.Sim)
+	for _, rule := range model.Program.Rules {
+		report := reports[slices.IndexFunc(reports, func(r codegen.Report) bool { return r.Name == rule.Func.Name })]
+		styles = append(styles, cmp.Or(report.Reason, report.Style))
+	}
+	return styles
 }

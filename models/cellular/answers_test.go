@@ -166,7 +166,7 @@ func TestPercolationFloodsAsAPlainSearchDoesAndSpansHalfTheTimeAtTheThreshold(t 
 
 func TestIsingMatchesTheExactSolution(t *testing.T) {
 	for _, c := range []struct{ temperature, magnetization, energy float64 }{{1.5, 0.98650, -1.95112}, {2, 0.91132, -1.74556}} {
-		const samples = 200
+		const samples = 2000 // which puts the tolerance at several standard errors
 		run := modeltest.Start(t, modeltest.Load(t, "ising"), 1, params{"size": 49, "temperature": c.temperature}).Advance(50)
 		var magnetization, energy float64
 		for range samples {

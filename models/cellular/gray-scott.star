@@ -7,11 +7,16 @@ drops = param("drops", 20, min = 0, max = 10000, about = "Drops of v at the star
 
 dish = cells("dish", grid(size, size, wrap = True), u = 1.0, v = 0.0)
 
+def wet(cell):
+    cell.u = 0.5
+    cell.v = 0.25
+
 def drip():
     for _ in range(drops):
-        for cell in pick(dish).neighbors(4, shape = "circle"):
-            cell.u = 0.5
-            cell.v = 0.25
+        centre = pick(dish)
+        wet(centre)
+        for cell in centre.neighbors(4, shape = "circle"):
+            wet(cell)
 
 def react(me):
     around = me.neighbors(shape = "von_neumann")

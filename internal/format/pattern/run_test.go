@@ -10,7 +10,9 @@ import (
 	"testing"
 
 	"github.com/orrery/orrery"
+	"github.com/orrery/orrery/internal/engine/codegen/lanes"
 	"github.com/orrery/orrery/internal/format/pattern"
+	"github.com/orrery/orrery/internal/modeltest"
 	"github.com/orrery/orrery/internal/testfiles"
 )
 
@@ -159,6 +161,19 @@ func TestAPatternThatDoesNotFitItsGridIsRefused(t *testing.T) {
 		if sim, err := model.Start(t.Context(), orrery.Options{}); err == nil {
 			sim.Close()
 			t.Errorf("%q started", rle)
+		}
+	}
+}
+
+func TestEveryFamilyOfRulesWorksOnManyCellsAtOnce(t *testing.T) {
+	for rule, want := range map[string]string{
+		"B3/S23": lanes.BitCircuit, "B3678/S34678": lanes.BitCircuit, "B1/S1V": lanes.BitCircuit, "B2/S34H": lanes.BitCircuit,
+		"B37/S2-i34q": lanes.BitCircuit, "345/2/4": lanes.VectorLanes, "12-a3/2ik3/5": lanes.VectorLanes, "WireWorld": lanes.VectorLanes,
+	} {
+		for _, grid := range []string{"", ":P100,80"} {
+			if got := modeltest.Styles(t, saved(t, "x = 1, y = 1, rule = "+rule+grid+"\no!"))[0]; got != want {
+				t.Errorf("%s%s: %s, want %s", rule, grid, got, want)
+			}
 		}
 	}
 }
