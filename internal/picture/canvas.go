@@ -75,16 +75,29 @@ func (c *canvas) image(img *plugin.Image) {
 		columns, rows = columns+0.5, rows+1.0/3
 	}
 	across, down := columns/(img.W*c.zoom), rows/(img.H*c.zoom)
+	// A row of opaque squares gives the same pixels on each line that it covers.
+	var above []uint8
+	aboveRow := -1.0
 	for y := area.Min.Y; y < area.Max.Y; y++ {
-		line := c.img.Pix[c.img.PixOffset(area.Min.X, y):]
+		line, centre := c.img.Pix[c.img.PixOffset(area.Min.X, y):][:4*area.Dx()], (float64(y)+0.5-corner[1])*down
+		if above != nil && math.Floor(centre) == aboveRow {
+			copy(line, above)
+			continue
+		}
+		covered := 0
 		for i := range area.Dx() {
-			column, row := (float64(area.Min.X+i)+0.5-corner[0])*across, (float64(y)+0.5-corner[1])*down
+			column, row := (float64(area.Min.X+i)+0.5-corner[0])*across, centre
 			if img.Hex {
 				column, row = hexagonAt(column, row)
 			}
 			if column >= 0 && column < float64(img.Columns) && row >= 0 && row < float64(img.Rows) {
-				blend((*plugin.Color)(line[4*i:]), plugin.Color(img.Pixels[4*(int(row)*img.Columns+int(column)):]))
+				over := plugin.Color(img.Pixels[4*(int(row)*img.Columns+int(column)):])
+				blend((*plugin.Color)(line[4*i:]), over)
+				covered += int(over[3]) / 255
 			}
+		}
+		if above = nil; !img.Hex && covered == area.Dx() {
+			above, aboveRow = line, math.Floor(centre)
 		}
 	}
 }

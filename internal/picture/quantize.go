@@ -1,6 +1,7 @@
 package picture
 
 import (
+	"bytes"
 	"encoding/binary"
 	"image"
 	"image/color"
@@ -13,7 +14,9 @@ import (
 // dithered, since dither would crawl from frame to frame.
 func quantize(img *image.RGBA) *image.Paletted {
 	counts := map[uint32]int{}
-	eachRun(img, func(c uint32, from, to int) { counts[c] += to - from })
+	eachBand(img, func(top, bottom int) {
+		eachRun(line(img, top), func(c uint32, from, to int) { counts[c] += (to - from) * (bottom - top) })
+	})
 	colors := slices.Sorted(maps.Keys(counts))
 	slices.SortStableFunc(colors, func(a, b uint32) int { return counts[b] - counts[a] })
 
@@ -34,19 +37,38 @@ func quantize(img *image.RGBA) *image.Paletted {
 			indexes[c] = cubes[cube]
 		}
 	}
-	eachRun(img, func(c uint32, from, to int) {
-		index := indexes[c]
-		for i := from; i < to; i++ {
-			out.Pix[i] = index
+	eachBand(img, func(top, bottom int) {
+		first := out.Pix[top*out.Stride:][:out.Stride]
+		eachRun(line(img, top), func(c uint32, from, to int) {
+			index := indexes[c]
+			for i := from; i < to; i++ {
+				first[i] = index
+			}
+		})
+		for y := top + 1; y < bottom; y++ {
+			copy(out.Pix[y*out.Stride:], first)
 		}
 	})
 	return out
 }
 
+func line(img *image.RGBA, y int) []uint8 { return img.Pix[y*img.Stride:][:img.Stride] }
+
+// eachBand visits each stretch of equal lines.
+func eachBand(img *image.RGBA, visit func(top, bottom int)) {
+	for top, bottom, end := 0, 0, img.Rect.Dy(); top < end; top = bottom {
+		bottom++
+		for bottom < end && bytes.Equal(line(img, top), line(img, bottom)) {
+			bottom++
+		}
+		visit(top, bottom)
+	}
+}
+
 // eachRun visits each stretch of equal pixels.
-func eachRun(img *image.RGBA, visit func(c uint32, from, to int)) {
-	at := func(i int) uint32 { return binary.LittleEndian.Uint32(img.Pix[4*i:]) }
-	for from, to, end := 0, 0, len(img.Pix)/4; from < end; from = to {
+func eachRun(pixels []uint8, visit func(c uint32, from, to int)) {
+	at := func(i int) uint32 { return binary.LittleEndian.Uint32(pixels[4*i:]) }
+	for from, to, end := 0, 0, len(pixels)/4; from < end; from = to {
 		c := at(from)
 		for to < end && at(to) == c {
 			to++
