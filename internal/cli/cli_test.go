@@ -107,7 +107,7 @@ func TestUsageErrorsExit2AndSayWhatToType(t *testing.T) {
 		"run life --until nan":             "must be a number",
 		"run life --seed 9007199254740992": "to 9007199254740991",
 		"run life --set size":              "name=value",
-		"run life --backend referense":     `did you mean "reference"?`,
+		"run life --backend referencd":     `did you mean "reference"?`,
 		"run life --max-memory 4GiB":       "below 4GiB",
 		"run life --every 2":               "--out",
 		"run life --every 0 --out m.csv":   "above 0",

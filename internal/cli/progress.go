@@ -18,7 +18,8 @@ const (
 	// A run shorter than barDelay never shows a bar.
 	barDelay  = 300 * time.Millisecond
 	barPeriod = 100 * time.Millisecond
-	barSteps  = 1000
+	// The time left is worked out from these, so even a long run must pass some.
+	barSteps = 1_000_000_000
 )
 
 // progress draws a bar. It asks for the run about ten times a second, by
@@ -87,8 +88,11 @@ func newBar(to io.Writer, known bool) *progressbar.ProgressBar {
 	)
 }
 
-func (p *progress) finish(context.Context, bool) error {
+func (p *progress) finish(ctx context.Context, _ bool) error {
 	if p.bar != nil {
+		if ctx.Err() != nil {
+			_, _ = io.WriteString(p.to, "\b\b  ") // the terminal's echo of Ctrl-C
+		}
 		_ = p.bar.Clear()
 	}
 	return nil

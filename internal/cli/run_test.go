@@ -194,8 +194,8 @@ func TestAFaultKeepsTheRowsBeforeIt(t *testing.T) {
 
 func TestTheSeamWarningGivesTheFirstStepWithALiveCellOnTheBorder(t *testing.T) {
 	enter(t, "up.rle", "x = 3, y = 3\n3o$o$bo!\n", "left.rle", "x = 5, y = 4\nbo2bo$o$o3bo$4o!\n", "right.rle", "x = 5, y = 4\no2bo$4bo$o3bo$b4o!\n",
-		"torus.rle", strings.Replace(glider, "S23", "S23:T8,8", 1))
-	for _, file := range []string{"glider.rle", "up.rle", "left.rle", "right.rle"} {
+		"brain.rle", "x = 2, y = 2, rule = /2/3\nBA$BA!\n", "torus.rle", strings.Replace(glider, "S23", "S23:T8,8", 1))
+	for _, file := range []string{"glider.rle", "up.rle", "left.rle", "right.rle", "brain.rle"} {
 		want := fmt.Sprintf("at step %d,", firstOnBorder(t, file))
 		if got := typed(t.Context(), "run --steps 3000 "+file); got.code != exitOK || !strings.Contains(got.stderr, want) {
 			t.Errorf("%s: got %q, want a warning %s", file, got.stderr, want)
@@ -204,6 +204,15 @@ func TestTheSeamWarningGivesTheFirstStepWithALiveCellOnTheBorder(t *testing.T) {
 	for _, args := range []string{"glider.rle --steps 20", "torus.rle", "glider.rle --set width=8 --set height=8"} {
 		if got := typed(t.Context(), "run "+args); got.code != exitOK || got.stderr != "" {
 			t.Errorf("%s: %+v", args, got)
+		}
+	}
+}
+
+func TestAPatternsStatesAreWrittenAsNumbersUnderAnyRule(t *testing.T) {
+	enter(t, "row.rle", "x = 3, y = 1, rule = B3/S23:P3,1\nobo!\n")
+	for _, rule := range []string{"B3/S23", "345/2/4"} {
+		if got := typed(t.Context(), "run row.rle --steps 0 --state - --set rule="+rule); got.stdout != "id,state\n0,1\n1,0\n2,1\n" {
+			t.Errorf("%s: %+v", rule, got)
 		}
 	}
 }
@@ -224,12 +233,12 @@ func firstOnBorder(t *testing.T, file string) int64 {
 		cells := sim.Kind("cells")
 		state, width := cells.Fields()[0].Value, int(cells.Point(cells.Len() - 1)[0])+1
 		for x := range width {
-			if state(x).Bool() || state(cells.Len()-1-x).Bool() {
+			if state(x).Float()+state(cells.Len()-1-x).Float() > 0 {
 				return sim.Steps()
 			}
 		}
 		for row := 0; row < cells.Len(); row += width {
-			if state(row).Bool() || state(row+width-1).Bool() {
+			if state(row).Float()+state(row+width-1).Float() > 0 {
 				return sim.Steps()
 			}
 		}

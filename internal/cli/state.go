@@ -19,6 +19,8 @@ import (
 type stateFile struct {
 	kind, path string
 	format     table.Format
+	// numbered writes truth values as 0 and 1, as a pattern's states are known.
+	numbered bool
 }
 
 func parseStateFile(text string, model *load.Model) (stateFile, error) {
@@ -39,7 +41,7 @@ func parseStateFile(text string, model *load.Model) (stateFile, error) {
 		kind, path = names[0], text
 	}
 	format, err := tableFormat(path)
-	return stateFile{kind, path, format}, err
+	return stateFile{kind, path, format, model.File != nil}, err
 }
 
 func (c *call) writeState(ctx context.Context, state plugin.State, to stateFile) error {
@@ -48,11 +50,23 @@ func (c *call) writeState(ctx context.Context, state plugin.State, to stateFile)
 	fields := entityFields(kind)
 	columns := make([]table.Column, len(fields))
 	for i, field := range fields {
-		columns[i] = table.Column{Name: field.Name, Type: field.Type}
+		if to.numbered && field.Type == ir.BoolType {
+			fields[i] = asNumber(field)
+		}
+		columns[i] = table.Column{Name: field.Name, Type: fields[i].Type}
 	}
 	return c.writeWhole(to.path, func(w io.Writer) error {
 		return table.WriteAll(w, to.format, columns, entityRows(ctx, kind.Len(), fields))
 	})
+}
+
+func asNumber(truth plugin.Field) plugin.Field {
+	return plugin.Field{Name: truth.Name, Type: ir.IntType, Value: func(i int) ir.Value {
+		if truth.Value(i).Bool() {
+			return ir.Int(1)
+		}
+		return ir.Int(0)
+	}}
 }
 
 // entityFields returns the id, the label if any entity has one, and the fields.

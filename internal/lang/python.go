@@ -57,7 +57,7 @@ func habits() []habit {
 		python(`^\s*[\w.]+\s*(:)\s*\w`, "there are no type annotations", "leave the annotation out: types are inferred").when("got ':'"),
 		python(`\b(for)\b`, "there are no generator expressions", "add square brackets, as in sum([x for x in xs])").when("got for"),
 		python(`(?:[<>]=?|[=!]=)[^<>=]+?([<>]=?|[=!]=)`, "comparisons cannot be chained", "write a < b and b < c").when("does not associate"),
-		python(`^[^=]+=[^=]+(=)[^=]`, "assignments cannot be chained", "write one assignment a line").when("got '=', want newline"),
+		python(`^[^=]+=[^=]+(=)[^=]`, "assignments cannot be chained", "write == to compare, or one assignment a line").when("got '=', want newline"),
 		typo(`(&&|\|\|)`, "there is no && or ||", `write "and" or "or"`),
 		typo(`(!)[^=]`, "there is no ! operator", `write "not"`),
 		typo(`\w(\+\+|--)\s*$`, "there is no ++ or --", "write += 1 or -= 1"),
