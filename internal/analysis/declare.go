@@ -66,11 +66,14 @@ func (a *analyzer) evalConstant(e *ir.Expr, what string, convert func(*lowerer, 
 	if convert != nil {
 		v = convert(f, v)
 	}
-	if v.sort == sortBad || len(a.problems) > before {
+	if len(a.problems) > before {
 		return bad
 	}
 	if len(f.out) > 0 || v.sort == sortLazy {
 		return f.notConstant()
+	}
+	if v.isBad() && before == 0 {
+		return f.notConstant() // such as the maximum of nothing, which only faults
 	}
 	for _, x := range f.exprs(v) {
 		if a.measure(x); !fixedByParams(x, maxNodes) {

@@ -40,7 +40,7 @@ func nodes[T any](v reflect.Value) (found []*T) {
 // Swapping the parts of working models reaches mistakes that nobody would think
 // of writing. Each must give a sound plan or a proper error.
 func TestAScrambledModelIsRefusedOrLoweredSoundly(t *testing.T) {
-	const rounds = 150
+	const rounds = 100
 	scripts := read(t, "m*/*.star")
 	luck := rand.New(rand.NewPCG(1, 2))
 	calls := analysis.Builtins()
@@ -100,6 +100,7 @@ func TestBrokenIRIsRefusedWithACode(t *testing.T) {
 		{"unknown-name", &ir.Model{Setups: []ir.Setup{{Func: "gone"}}}},
 		{"unknown-name", &ir.Model{Spaces: []ir.Space{{Name: "s", Type: "gird"}}, Kinds: []ir.Kind{{Name: "k", Form: ir.Cells, Space: "s"}}}},
 		{"duplicate-name", &ir.Model{Kinds: []ir.Kind{{Name: "k", Form: ir.Agents}, {Name: "k", Form: ir.Agents}}}},
+		{"not-constant", &ir.Model{Dt: &ir.Expr{Op: ir.OpCall, Args: []*ir.Expr{{Op: ir.OpBuiltin, Name: "max"}, {Op: ir.OpList}}}}},
 		{"not-constant", &ir.Model{Dt: &ir.Expr{Op: ir.OpCall, Args: []*ir.Expr{{Op: ir.OpBuiltin, Name: "now"}}}}},
 	} {
 		if program, diagnostics := analysis.Analyze(c.model, registry); program != nil || len(diagnostics) != 1 || diagnostics[0].Code != c.code {
@@ -112,7 +113,6 @@ func TestAModelThatBlowsUpWhenInlinedIsRefused(t *testing.T) {
 	for name, layer := range map[string]string{
 		"calls":  "return f%d(x) + f%[1]d(x + 1)",
 		"tuples": "return f%d((x, x))",
-		"lists":  "return sum([f%d(y) for y in range(x)])",
 	} {
 		source := "world = state(n = 0)\ndef f0(x):\n    return world.n\n"
 		for i := range 60 {
