@@ -10,7 +10,12 @@ import (
 	"github.com/orrery/orrery/internal/space/continuous"
 	"github.com/orrery/orrery/internal/space/graph"
 	"github.com/orrery/orrery/internal/space/grid"
+	"github.com/orrery/orrery/models/agents"
 	"github.com/orrery/orrery/models/cellular"
+	"github.com/orrery/orrery/models/drones"
+	"github.com/orrery/orrery/models/graphs"
+	"github.com/orrery/orrery/models/particles"
+	"github.com/orrery/orrery/models/routing"
 	"github.com/orrery/orrery/models/scheduling"
 	"github.com/orrery/orrery/models/traffic"
 	"github.com/orrery/orrery/plugin"
@@ -29,6 +34,11 @@ func Registry(more ...plugin.Plugin) *plugin.Registry {
 		sheet.Plugin(), // after the formats that could pass for a table
 		picture.Plugin(),
 		cellular.Plugin(),
+		agents.Plugin(),
+		particles.Plugin(),
+		drones.Plugin(),
+		graphs.Plugin(),
+		routing.Plugin(),
 		scheduling.Plugin(),
 		traffic.Plugin(),
 	}
