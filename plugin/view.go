@@ -32,6 +32,9 @@ type Scene struct {
 	Size Channel
 	// Heading is empty, an angle in radians, or a vector's part along each axis.
 	Heading []Channel
+	// Overlay says that an earlier show has drawn the same space, so the view
+	// should leave out its backdrop.
+	Overlay bool
 	// Resolution is the most pixels worth having along a side of a raster.
 	Resolution int
 	// History holds steps up to the present, oldest first, for a view that remembers.

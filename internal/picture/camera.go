@@ -121,6 +121,7 @@ func (c *Camera) shoot() (shot, error) {
 		}
 		now.drawings, now.scales = append(now.drawings, drawing), append(now.scales, s.tint.scale)
 	}
+	stackPanels(c.subjects, now.drawings)
 	return now, nil
 }
 

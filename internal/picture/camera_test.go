@@ -271,8 +271,8 @@ func TestABadShowIsRefusedBeforeTheRun(t *testing.T) {
 			t.Errorf("%s: got %v, want %s", source, err, want)
 		}
 	}
-	if _, err := picture.New(start(t, `agents("ghosts")`), orrery.Registry(), 1); err == nil {
-		t.Error("a model with no space was accepted")
+	if _, err := picture.New(start(t, `world = state(n = 0)`), orrery.Registry(), 1); err == nil {
+		t.Error("a model with no kinds was accepted")
 	}
 }
 

@@ -7,22 +7,25 @@ import (
 	"github.com/orrery/orrery/plugin"
 )
 
-// spacetimeView draws a row of cells at each step, with time running downward.
+// spacetimeView draws a row of cells or agents at each step, with time running downward.
 // Of a grid with several rows, it follows the middle one.
 func spacetimeView() plugin.View {
 	return plugin.View{
 		Name: "spacetime",
 		Check: func(kind plugin.Kind) error {
-			if kind.Form() != ir.Cells {
-				return errors.New("it draws only cells")
+			if _, framed := frameOf(kind); kind.Form() != ir.Cells && !framed {
+				return errors.New("it draws only cells, or agents on a grid or in continuous space")
 			}
 			return nil
 		},
 		Default: func(kind plugin.Kind) bool {
-			_, width := middleRow(kind)
-			return kind.Form() == ir.Cells && width == kind.Len()
+			frame, framed := frameOf(kind)
+			return framed && frame.Count[1]*frame.Count[2] == 1 && !onNetwork(kind) || !framed && kind.Form() == ir.Cells
 		},
 		Remember: func(scene plugin.Scene) (plugin.Layer, error) {
+			if scene.Kind.Form() == ir.Agents {
+				return plugin.Layer{Image: agentsInRow(scene)}, nil
+			}
 			first, width := middleRow(scene.Kind)
 			return plugin.Layer{Image: sample(scene, first, width, 1)}, nil
 		},

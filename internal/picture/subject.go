@@ -16,6 +16,7 @@ type subject struct {
 	run     Run
 	show    plan.Show
 	view    plugin.View
+	overlay bool // an earlier subject draws the same panel
 	tint    *tint
 	history *reel[memory] // nil unless the view remembers
 }
@@ -42,6 +43,7 @@ func findSubjects(run Run, views []plugin.View) ([]*subject, error) {
 		if err := subjects[i].prepare(views); err != nil {
 			return nil, subjects[i].blame(err)
 		}
+		subjects[i].overlay = panelOf(subjects, i) != i
 	}
 	return subjects, nil
 }
@@ -161,7 +163,7 @@ func kindOf(run Run, kind *plan.Kind) plugin.Kind {
 // scene reads the present state.
 func (s *subject) scene(resolution int) (plugin.Scene, error) {
 	kind := kindOf(s.run, s.show.Kind)
-	scene := plugin.Scene{State: s.run, Kind: kind, Resolution: resolution}
+	scene := plugin.Scene{State: s.run, Kind: kind, Overlay: s.overlay, Resolution: resolution}
 	color, colorErr := s.read(kind, s.show.Color)
 	size, sizeErr := s.read(kind, s.show.Size)
 	heading, headingErr := s.read(kind, s.show.Heading)

@@ -9,5 +9,5 @@ import "github.com/orrery/orrery/plugin"
 // Plugin registers the built-in views. The more particular come last, since
 // the last that offers to draw a kind is its default.
 func Plugin() plugin.Plugin {
-	return plugin.Plugin{Views: []plugin.View{gridView(), spacetimeView()}}
+	return plugin.Plugin{Views: []plugin.View{gridView(), agentsView(), solidView(), spacetimeView(), graphView(), timelineView()}}
 }
