@@ -24,6 +24,7 @@ type outputFlags struct {
 	out, picture string
 	every        float64 // 0 if not given
 	states       []string
+	records      []string
 }
 
 func (f *outputFlags) addTo(command *cobra.Command) {
@@ -32,6 +33,7 @@ func (f *outputFlags) addTo(command *cobra.Command) {
 	flags.Var(fileName(&f.out), "out", "write the metrics over time to `FILE`: .csv, .jsonl or .parquet")
 	flags.Var(span(&f.every, positive, "above 0 and finite"), "every", "a row of --out each `X` of simulated time (default: each tick)")
 	flags.StringArrayVar(&f.states, "state", nil, "write the final entities to `[kind=]FILE`, a row each; may be repeated")
+	flags.StringArrayVar(&f.records, "record", nil, "write a record that the model declares, as `name=FILE`; may be repeated")
 	flags.Var(fileName(&f.picture), "picture", "draw the end to a .png `FILE`, or the run to a .gif")
 }
 
@@ -42,6 +44,7 @@ type outputs struct {
 	outFormat   table.Format
 	animate     bool
 	kinds       []stateFile
+	recordFiles []*recordFile
 	takesStdout bool
 }
 
@@ -80,6 +83,13 @@ func (o *outputs) chooseFormats(model *load.Model) (targets []target, err error)
 		}
 		o.kinds, targets = append(o.kinds, state), append(targets, target{"--state", state.path})
 	}
+	for _, text := range o.records {
+		file, err := o.call.parseRecordFile(text, model)
+		if err != nil {
+			return nil, err
+		}
+		o.recordFiles, targets = append(o.recordFiles, file), append(targets, target{"--record", file.path})
+	}
 	if o.picture != "" {
 		extension := strings.ToLower(filepath.Ext(o.picture))
 		if o.animate = extension == ".gif"; !o.animate && extension != ".png" && !unnamed(o.picture) {
@@ -99,6 +109,13 @@ func (o *outputs) observers(course *course, registry *plugin.Registry) ([]observ
 	}
 	for _, state := range o.kinds {
 		observers = append(observers, atEnd(func(ctx context.Context) error { return o.call.writeState(ctx, course.sim, state) }))
+	}
+	for _, file := range o.recordFiles {
+		recorder, err := file.observer(course)
+		if err != nil {
+			return nil, err
+		}
+		observers = append(observers, recorder)
 	}
 	if o.picture != "" {
 		camera, err := picture.New(course.sim, registry, course.end.Steps)

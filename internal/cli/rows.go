@@ -25,11 +25,11 @@ func (c *call) metricRows(course *course, path string, format table.Format, ever
 	s := series{call: c, course: course, path: path, format: format}
 	switch {
 	case every > 0:
-		return &spacedRows{series: s, every: newInterval(every)}
+		return &spacedRows{series: s, metronome: metronome{course: course, every: newInterval(every)}}
 	case course.sim.Ticking():
-		return &spacedRows{series: s, every: newInterval(course.sim.Dt())}
+		return &spacedRows{series: s, metronome: metronome{course: course, every: newInterval(course.sim.Dt())}}
 	case course.end.Steps < 0 && !math.IsInf(course.end.Until, 1):
-		return &spacedRows{series: s, every: roundInterval(course.end.Until), withEnd: true}
+		return &spacedRows{series: s, metronome: metronome{course: course, every: roundInterval(course.end.Until)}, withEnd: true}
 	}
 	return &thinnedRows{series: s, every: 1, saved: time.Now()}
 }
@@ -96,59 +96,63 @@ func roundInterval(length float64) interval {
 	}
 }
 
-// spacedRows appends a row at each multiple of an interval.
-type spacedRows struct {
-	series
-	every   interval
-	withEnd bool // add a row for the end of the run, if it falls between two
-	written int64
-	table   table.Writer // nil before the first row
-	row     []ir.Value
+// A metronome asks to see a run at each multiple of an interval.
+type metronome struct {
+	course *course
+	every  interval
+	beats  int64
 }
 
-func (r *spacedRows) next() engine.Limit {
-	sim, at := r.course.sim, r.every.times(r.written)
+func (m *metronome) next() engine.Limit {
+	sim, at := m.course.sim, m.every.times(m.beats)
 	if !sim.Ticking() {
 		return atTime(at)
 	}
 	// A row between two ticks shows the earlier, if the run gets that far.
 	tick, exactly := tickAt(at, sim.Dt())
-	if !exactly && r.course.stopped != "" {
+	if !exactly && m.course.stopped != "" {
 		return never
 	}
 	return atStep(tick)
 }
 
-func (r *spacedRows) observe(ctx context.Context) error {
-	sim, at := r.course.sim, r.every.times(r.written)
+// beat returns the time that is due, and moves on to the next.
+func (m *metronome) beat() float64 {
+	sim, at := m.course.sim, m.every.times(m.beats)
 	if sim.Ticking() {
 		if _, exactly := tickAt(at, sim.Dt()); exactly {
 			at = sim.Time() // as now() has it, to the last bit
 		}
 	}
-	r.written++
-	return r.write(ctx, at)
+	m.beats++
+	return at
 }
+
+// spacedRows appends a row at each multiple of an interval.
+type spacedRows struct {
+	series
+	metronome
+	withEnd bool         // add a row for the end of the run, if it falls between two
+	table   table.Writer // nil before the first row
+	row     []ir.Value
+}
+
+func (r *spacedRows) observe(ctx context.Context) error { return r.write(ctx, r.beat()) }
 
 func (r *spacedRows) write(ctx context.Context, at float64) (err error) {
 	if r.row, err = r.appendRow(ctx, r.row[:0], at); err != nil {
 		return err
 	}
-	switch {
-	case r.table != nil:
-	case isStdout(r.path):
-		r.table, err = table.New(r.call.stdout, r.format, r.columns())
-	default:
-		r.table, err = table.Start(r.path, r.format, r.columns())
-	}
-	if err != nil {
-		return err
+	if r.table == nil {
+		if r.table, err = r.call.startTable(r.path, r.format, r.columns()); err != nil {
+			return err
+		}
 	}
 	return r.table.Write(r.row)
 }
 
 func (r *spacedRows) finish(ctx context.Context, complete bool) (err error) {
-	if now := r.course.sim.Time(); complete && r.withEnd && now > r.every.times(r.written-1) {
+	if now := r.series.course.sim.Time(); complete && r.withEnd && now > r.every.times(r.beats-1) {
 		err = r.write(ctx, now)
 	}
 	if r.table == nil {

@@ -73,12 +73,15 @@ func (c *call) runModel(ctx context.Context, name string, flags runFlags, asked 
 	}
 	run, err := model.Start(ctx, load.Setting{
 		Seed: uint64(flags.seed), Inputs: inputs, Threads: int(flags.threads), Reference: flags.backend == "reference",
-		MaxMemory: flags.maxMemory, MaxWork: flags.maxWork,
+		MaxMemory: flags.maxMemory, MaxWork: flags.maxWork, Removal: removals(outputs.recordFiles),
 	})
 	if err != nil {
 		return err
 	}
 	defer run.Close()
+	if err := run.PrepareRules(); err != nil {
+		return err
+	}
 
 	course := newCourse(run.Sim, flags.length(run.Sim))
 	// The bar ends first, so that what the others say gets a clean line.

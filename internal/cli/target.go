@@ -54,6 +54,14 @@ func checkTargets(targets []target, read []string) error {
 	return nil
 }
 
+// startTable starts a table that keeps its rows however the run ends.
+func (c *call) startTable(path string, format table.Format, columns []table.Column) (table.Writer, error) {
+	if isStdout(path) {
+		return table.New(c.stdout, format, columns)
+	}
+	return table.Start(path, format, columns)
+}
+
 // writeWhole replaces a file with what fill writes, unless that fails.
 func (c *call) writeWhole(path string, fill func(io.Writer) error) error {
 	if !isStdout(path) {

@@ -245,6 +245,17 @@ func (s *Sim) RecordColumns(record *plan.Record) ([]string, []ir.Type) {
 	return names, types
 }
 
+// RecordInterval returns the time between two takings of a record that has Every.
+func (s *Sim) RecordInterval(record *plan.Record) (every float64, err error) {
+	err = attempt(func() {
+		what := "the interval of record " + record.Decl.Name
+		if every = math.Float64frombits(s.constant(record.Every, record.Decl.Pos, what)); every <= 0 || math.IsInf(every, 0) {
+			s.refuse(record.Decl.Pos, "bad-value", "keep it above 0 and finite", "%s cannot be %v", what, every)
+		}
+	})
+	return every, err
+}
+
 // RecordRows gives a record's row for each living entity. It reuses the row.
 func (s *Sim) RecordRows(record *plan.Record, visit func(row []ir.Value) error) error {
 	parts, entities := s.recordParts(record), s.slots(&s.kinds[record.Kind.Index])
@@ -283,7 +294,9 @@ func (s *Sim) recordRemoval(k *kind, slot uint32) {
 		}
 	}
 	for _, r := range k.removals {
-		s.config.Removal(s.root.Now, r.record, s.row(nil, k.plan, r.parts, slot))
+		if err := s.config.Removal(s.root.Now, r.record, s.row(nil, k.plan, r.parts, slot)); err != nil {
+			abortWith("%w", err)
+		}
 	}
 }
 

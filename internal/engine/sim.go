@@ -37,8 +37,11 @@ type Config struct {
 	MaxMemory, MaxWork int64
 	Backend            Backend
 	// Removal, if not nil, hears each row of the records taken at removal.
-	Removal func(time float64, record *plan.Record, row []ir.Value)
+	Removal RemovalFunc
 }
+
+// A RemovalFunc hears of a removal, in set-up too. Its error ends the run.
+type RemovalFunc func(time float64, record *plan.Record, row []ir.Value) error
 
 // A Backend makes the runner of one Sim.
 type Backend func(*Sim) (Runner, error)

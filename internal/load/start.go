@@ -28,6 +28,8 @@ type Setting struct {
 	Threads            int
 	Reference          bool // use the interpreter
 	MaxMemory, MaxWork int64
+	// Removal hears the rows of the records that are taken at removal.
+	Removal engine.RemovalFunc
 }
 
 // A Run is a simulation, and all that it was made from.
@@ -47,7 +49,7 @@ func (m *Model) Start(ctx context.Context, s Setting) (*Run, error) {
 	}
 	config := engine.Config{
 		Params: m.values, Inputs: map[string]plugin.Data{}, Seed: s.Seed,
-		Threads: s.Threads, MaxMemory: s.MaxMemory, MaxWork: s.MaxWork, Backend: codegen.Backend,
+		Threads: s.Threads, MaxMemory: s.MaxMemory, MaxWork: s.MaxWork, Backend: codegen.Backend, Removal: s.Removal,
 	}
 	if s.Reference || !codegen.Available() {
 		config.Backend = interp.Backend
