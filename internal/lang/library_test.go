@@ -98,6 +98,7 @@ func TestMovementAgreesWithSumsDoneByHand(t *testing.T) {
 		{"seek(me, vec(11, 5), 10)", "force", vectorOf(8, 8)},
 		{"flee(me, vec(11, 5), 10)", "force", vectorOf(-4, -8)},
 		{"spring_to(me, vec(8, 6), 2, rest = 1, damping = 0.5)", "force", vectorOf(2, 10)},
+		{"spring_to(me, vec(8, 6), 2, rest = 1, damping = 0.5, anchor_vel = vec(7, -4))", "force", vectorOf(2, 8)},
 		{"clamp_speed(me, 2.5)", "vel", vectorOf(1.5, -2)},
 		{"clamp_speed(me, 6)", "vel", vectorOf(3, -4)},
 		{"integrate(me, dt = 0.5, mass = 2)", "moved", vectorOf(9.75, -1)},

@@ -22,11 +22,17 @@ def drag(me, coefficient):
     """Adds a force against the velocity, in proportion to it."""
     me.force -= coefficient * me.vel
 
-def spring_to(me, anchor, stiffness, rest = 0.0, damping = 0.0):
-    """Adds the pull of a spring to a point or an entity, damped along its length."""
+def spring_to(me, anchor, stiffness, rest = 0.0, damping = 0.0, anchor_vel = None):
+    """Adds the pull of a spring to a point or an entity, damped along its length.
+
+    If the anchor moves, give its velocity: the damper then resists only stretching.
+    """
     span = offset(me, anchor)
     along = unit(span)
-    me.force += (stiffness * (length(span) - rest) - damping * dot(me.vel, along)) * along
+    closing = dot(me.vel, along)
+    if anchor_vel != None:
+        closing -= dot(anchor_vel, along)
+    me.force += (stiffness * (length(span) - rest) - damping * closing) * along
 
 def seek(me, target, strength = 1.0):
     """Adds a force of the given size toward a point or an entity."""

@@ -8,20 +8,22 @@ import (
 
 // Trace implements [plugin.Tracer]. A ray from outside a bounded space starts
 // with the site where it enters. On a torus it would never leave, so there it
-// reaches no further than the sum of the sizes.
+// reaches no further than the sum of the sizes; or, round one that is thinner
+// than a site, no further than a few crossings for each site along the axes.
 func (b *box) Trace(list []plugin.Crossing, origin, direction [3]float64, reach float64) []plugin.Crossing {
 	at, ok := b.enter(origin, direction)
 	if !ok {
 		return list
 	}
 	var walks [3]walk
-	longest := 0.0
+	longest, most := 0.0, int64(0)
 	for axis := range b.axes {
 		walks[axis] = b.walk(axis, origin[axis]+float64(at.Distance*direction[axis]), direction[axis])
 		longest += b.frame.Size[axis]
+		most += 8 * int64(b.frame.Count[axis])
 	}
 	skipped := at.Distance
-	for reach = min(reach, skipped+longest); at.Distance <= reach; {
+	for reach = min(reach, skipped+longest); at.Distance <= reach && most > 0; most-- {
 		at.Site = (walks[2].index*b.frame.Count[1]+walks[1].index)*b.frame.Count[0] + walks[0].index
 		list = append(list, at)
 		first, distance := 0, math.Inf(1)
