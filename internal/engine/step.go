@@ -15,8 +15,12 @@ const (
 	StoppedIdle        = "no events"
 )
 
-// eventBatch is how many events run between two looks at the context.
-const eventBatch = 4096
+// eventBatch is how many events run between two looks at the context. It is
+// small because an event can make 2^PollBits loop passes without a look of its own.
+const eventBatch = 128
+
+// batchPolls is how much of the grace a batch of events uses up.
+const batchPolls = 16
 
 // An interrupter lets a step that is nearly done finish after its context has
 // ended, so that an interrupted run is most often whole.
@@ -26,7 +30,7 @@ type interrupter struct {
 }
 
 // gracePolls is a few tenths of a second of work at the very most.
-const gracePolls = 256
+const gracePolls = 64
 
 func (i *interrupter) watch(ctx context.Context) {
 	i.ctx = ctx
@@ -114,7 +118,9 @@ func (s *Sim) tick(until float64) bool {
 	s.whole = false
 	for s.nextEvent() <= time {
 		s.runEvents(eventBatch, time)
-		s.interrupter.poll()
+		for range batchPolls {
+			s.interrupter.poll()
+		}
 	}
 	s.moveClock(time)
 	s.root.Tick = tick

@@ -11,10 +11,15 @@ func (c *function) kindAddress(k *plan.Kind) uint32 { return address(c.module, c
 
 // entity returns the slot of an expression that must be a living entity.
 func (c *function) entity(node any, k *plan.Kind, e plan.Expr) wasm.Local {
-	slot := c.hold(e)
-	if _, self := e.(plan.Self); self {
-		return slot
+	if plan.IsMe(e) {
+		return c.hold(e)
 	}
+	return c.living(node, k, e)
+}
+
+// living is entity, with no allowance for the one whose turn it is.
+func (c *function) living(node any, k *plan.Kind, e plan.Expr) wasm.Local {
+	slot := c.hold(e)
 	c.present(node, e, slot)
 	if k.Mortal && c.values.learn(fact{living, c.values.number(e), c.values.epoch}) {
 		c.dead(k, slot)

@@ -90,10 +90,10 @@ func (m *module) newFunction(fn *plan.Func, f *wasm.Func) *function {
 // open starts a part, whose first parameter is the thread.
 func (c *function) open(f *wasm.Func) {
 	c.part = part{
-		f: f, thread: f.Param(0), zero: f.Local(wasm.I32), spill: f.Local(wasm.I32),
+		f: f, thread: f.Param(0), zero: f.Zero(), spill: f.Local(wasm.I32),
 		blocks: map[*plan.Block]wasm.Label{}, bases: map[uint32]wasm.Local{}, values: newValues(),
 	}
-	f.I32(0).Tee(c.zero).Mem(wasm.I32Load, c.sim.Threads()[0].Address).Op(wasm.Drop)
+	f.Get(c.zero).Mem(wasm.I32Load, c.sim.Threads()[0].Address).Op(wasm.Drop)
 	f.Get(c.thread).Mem(wasm.I32Load, c.scratchOffset()).Set(c.spill)
 }
 

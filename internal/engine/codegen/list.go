@@ -2,6 +2,7 @@ package codegen
 
 import (
 	"slices"
+	"unsafe"
 
 	"github.com/orrery/orrery/internal/engine/codegen/wasm"
 	"github.com/orrery/orrery/internal/engine/state"
@@ -14,9 +15,11 @@ type list struct {
 	data, len variable
 	// queried says that only queries fill it. Its entities are then never None,
 	// and it may borrow a stencil's steps in place of sites, to be added to origin.
-	queried  bool
-	borrows  bool
-	origin   variable
+	queried bool
+	borrows bool
+	origin  variable
+	// arcs says that it is a node's own arcs, read in place.
+	arcs     bool
 	header   uint32 // from the thread
 	itemSize uint32
 }
@@ -38,6 +41,29 @@ func (c *function) declareLists() {
 			c.lists[q.List.Index].borrows = c.lists[q.List.Index].queried
 		}
 	})
+	c.borrowArcs()
+}
+
+// borrowArcs lets lists that only ever hold a node's edges read them in place,
+// unless the function changes links.
+func (c *function) borrowArcs() {
+	relinks, mixed := false, map[*plan.List]bool{}
+	var fills []*plan.Fill
+	plan.Walk(c.fn.Body, func(stmt plan.Stmt) {
+		switch s := stmt.(type) {
+		case *plan.Spawn:
+			relinks = relinks || s.Kind.Form == plan.Edges
+		case *plan.Remove:
+			relinks = relinks || s.Kind.Form == plan.Edges
+		case *plan.Fill:
+			fills, mixed[s.List] = append(fills, s), mixed[s.List] || s.Query != plan.Outgoing
+		}
+	})
+	for _, q := range fills {
+		if l := &c.lists[q.List.Index]; l.queried && !mixed[q.List] && !relinks {
+			l.arcs, l.itemSize = true, uint32(unsafe.Sizeof(state.Arc{}))
+		}
+	}
 }
 
 // listAddress leaves the address of a list's header.
@@ -94,9 +120,9 @@ func (c *function) itemAddress(l list, i wasm.Local) wasm.Local {
 
 // partOf leaves one part of the item at an address.
 func (c *function) partOf(declared *plan.List, item wasm.Local, part int) {
+	l := c.lists[declared.Index]
 	c.f.Get(item)
-	c.getWord(8*uint32(part), declared.Parts[part])
-	if l := c.lists[declared.Index]; l.borrows {
+	if c.getWord(l.itemSize/uint32(len(declared.Parts))*uint32(part), declared.Parts[part]); l.borrows {
 		c.get(l.origin).Op(wasm.I32Add)
 	}
 }
@@ -157,6 +183,15 @@ func (c *function) fill(q *plan.Fill, args []wasm.Local) bool {
 		start().Get(args[0])
 		except()
 		c.inline("state.Mem.Here")
+	case q.Query == plan.Outgoing && c.lists[q.List.Index].arcs:
+		c.present(q, q.Args[0], args[0])
+		c.element(address(c.module, &k.Arcs), args[0], uint32(unsafe.Sizeof(state.Arcs{})))
+		arcs := c.keep(wasm.I32)
+		f.Get(arcs).Mem(wasm.I32Load, uint32(unsafe.Offsetof(state.Arcs{}.Len)))
+		c.set(c.lists[q.List.Index].len).Get(arcs).Mem(wasm.I32Load, uint32(unsafe.Offsetof(state.Arcs{}.Data)))
+		c.set(c.lists[q.List.Index].data)
+		c.values.touch(q.List)
+		return true
 	case q.Query == plan.Outgoing:
 		c.present(q, q.Args[0], args[0])
 		start().Get(args[0])

@@ -41,7 +41,7 @@ func (c *function) suspend(point int, save []plan.Expr, values []wasm.Local) {
 func (c *function) resource(node any, claim plan.Claim) {
 	kind, slot := c.sim.Program().Kinds[0], c.zero
 	if claim.Kind != nil && claim.Kind.Form != plan.World {
-		kind, slot = claim.Kind, c.entity(node, claim.Kind, claim.Entity)
+		kind, slot = claim.Kind, c.living(node, claim.Kind, claim.Entity)
 	}
 	if index, ok := claim.Index.(*plan.Const); ok {
 		c.read(kind.Columns[index.Bits], false, slot)

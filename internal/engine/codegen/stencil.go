@@ -70,26 +70,35 @@ func distinct(offsets []plugin.Offset, frame plugin.Frame, centre bool) (kept []
 	return kept
 }
 
-// around lists the neighbours of a site of a lattice, if their radius is known.
-// Away from the edges that takes no work: they are the stencil's steps.
-func (c *function) around(q *plan.Fill, site wasm.Local, except func()) bool {
+// stencilOf returns the stencil of a query, if it is on a lattice and its radius is known.
+func (c *function) stencilOf(q *plan.Fill) (*stencil, plugin.Frame) {
 	lattice, ok := c.sim.Space(q.Kind.Space).(plugin.Lattice)
-	if !ok || q.Kind.Space.Traits.Edges {
-		return false
+	if !ok || q.Query != plan.Around || q.Kind.Space.Traits.Edges {
+		return nil, plugin.Frame{}
 	}
-	cells, l := q.Kind.Form == plan.Cells, c.lists[q.List.Index]
+	cells := q.Kind.Form == plan.Cells
 	withoutCentre := cells && q.Except != nil
-	if cells && !l.borrows || withoutCentre && c.values.number(q.Except) != c.values.number(q.Args[0]) {
-		return false
+	if cells && !c.lists[q.List.Index].borrows || withoutCentre && c.values.number(q.Except) != c.values.number(q.Args[0]) {
+		return nil, plugin.Frame{}
 	}
 	radius, ok := c.known(q.Args[1])
 	if !ok || radius > mostRadius {
+		return nil, plugin.Frame{}
+	}
+	return c.stencil(stencilKey{q.Kind.Space, int(radius), engine.Shape(q), !withoutCentre}, lattice), lattice.Frame()
+}
+
+// around lists the neighbours of a site by a stencil, and reports whether it
+// could. Away from the edges that takes no work: they are the stencil's steps.
+func (c *function) around(q *plan.Fill, site wasm.Local, except func()) bool {
+	s, frame := c.stencilOf(q)
+	if s == nil {
 		return false
 	}
 	c.present(q, q.Args[0], site)
-	s := c.stencil(stencilKey{q.Kind.Space, int(radius), engine.Shape(q), !withoutCentre}, lattice)
+	cells, l := q.Kind.Form == plan.Cells, c.lists[q.List.Index]
 	if cells {
-		steps, count, origin := c.ring(q, s, lattice.Frame(), site, l.header)
+		steps, count, origin := c.ring(q, s, frame, site, l.header)
 		c.f.Get(steps).Get(count).Get(origin)
 		c.set(l.origin)
 		c.set(l.len)
@@ -97,7 +106,7 @@ func (c *function) around(q *plan.Fill, site wasm.Local, except func()) bool {
 		c.values.touch(q.List)
 		return true
 	}
-	steps, count, origin := c.ring(q, s, lattice.Frame(), site, c.sim.ListOffset(c.sim.SpareList(0)))
+	steps, count, origin := c.ring(q, s, frame, site, c.sim.ListOffset(c.sim.SpareList(0)))
 	c.mark(q)
 	c.listAddress(l.header).U32(c.kindAddress(q.Kind)).Get(steps).Get(count).Get(origin)
 	except()
@@ -119,10 +128,7 @@ func (c *function) ring(q *plan.Fill, s *stencil, frame plugin.Frame, site wasm.
 		}
 		return f
 	}
-	for axis, at := range []wasm.Local{x, y} {
-		f.Get(at).I32(int32(s.reach[axis])).Op(wasm.I32Sub).I32(int32(max(frame.Count[axis]-2*s.reach[axis], 0))).Op(wasm.I32LtU)
-	}
-	f.Op(wasm.I32And).If()
+	c.inland(s, frame, x, y).If()
 	if even := s.rows.At(c.sim.Mem(), 0); s.staggered {
 		row().Mem(wasm.I32Load, stepsOffset).Set(steps)
 		row().Mem(wasm.I32Load, countOffset).Set(count)
@@ -136,4 +142,12 @@ func (c *function) ring(q *plan.Fill, s *stencil, frame plugin.Frame, site wasm.
 	f.Get(c.thread).Mem(wasm.I32Load, header+listData).Set(steps).Get(c.thread).Mem(wasm.I32Load, header+listLen).Set(count)
 	f.I32(0).Set(origin).End()
 	return steps, count, origin
+}
+
+// inland leaves whether a stencil around a site meets no edge.
+func (c *function) inland(s *stencil, frame plugin.Frame, x, y wasm.Local) *wasm.Func {
+	for axis, at := range []wasm.Local{x, y} {
+		c.f.Get(at).I32(int32(s.reach[axis])).Op(wasm.I32Sub).I32(int32(max(frame.Count[axis]-2*s.reach[axis], 0))).Op(wasm.I32LtU)
+	}
+	return c.f.Op(wasm.I32And)
 }

@@ -167,7 +167,10 @@ func (a *Arena) rebuildQueue() {
 	}
 	if root.Queued >= root.QueueRoom/2 {
 		room := max(2*int64(root.QueueRoom), 256)
-		Resize(a, "the waiting events", &root.Heap, root.Queued, room)
+		Resize(a, "the waiting events", &root.Heap, root.Queued, room+arity)
 		root.QueueRoom = uint32(room)
+	}
+	for i := root.Queued; i < root.QueueRoom+arity; i++ {
+		root.Heap.At(m, i).Time = vacant
 	}
 }

@@ -67,6 +67,7 @@ func (a *Arena) Link(k *Kind) {
 		clear(k.Links.Slice(m, k.Room+1))
 	}
 	sites := Array[uint32](k.Columns.At(m, 0).Front)
+	k.Crowded = 0
 	m.Living(k, func(slot uint32) {
 		if k.Axes == 0 {
 			m.link(k, slot+1, *sites.At(m, slot))

@@ -40,6 +40,8 @@ type Kind struct {
 	Linked bool
 	Heads  Array[uint32]
 	Links  Array[Link]
+	// Crowded counts the agents that are not the first of their list.
+	Crowded uint32
 
 	Bins Bins
 	// Arcs holds, for a kind of edges, what leaves each node.

@@ -87,7 +87,7 @@ func (b *Bins) Bin(x, y, z float64) uint32 {
 }
 
 func (b *Bins) along(axis uint32, x float64) uint32 {
-	return min(uint32(int64(x*b.Scale[axis])), b.Count[axis]-1)
+	return min(uint32(int32(x*b.Scale[axis])), b.Count[axis]-1)
 }
 
 func (m Mem) coordinate(k *Kind, axis, slot uint32) *float64 {
@@ -163,6 +163,9 @@ func (m Mem) Near(to *List, k *Kind, x, y, z, radius float64, except uint32) {
 	if !b.Packed && !k.Linked {
 		m.Serve(relink, uint64(Address(m, k)), 0)
 	}
+	if b.Packed && k.Axes == 2 && m.nearInland(to, b, f, x, y, radius, reach, except) {
+		return
+	}
 	left, width := b.span(f, 0, x, radius)
 	top, rows := b.span(f, 1, y, radius)
 	front, layers := uint32(0), uint32(1)
@@ -186,6 +189,44 @@ func (m Mem) Near(to *List, k *Kind, x, y, z, radius float64, except uint32) {
 	}
 }
 
+// nearInland is Near for the common case: a plane, and a small circle clear of
+// its edges. It reports whether that was so, and all fitted. It calls nothing,
+// and tests two agents in each pass with no branch.
+func (m Mem) nearInland(to *List, b *Bins, f *Frame, x, y, radius, reach float64, except uint32) bool {
+	radius += float64(0x1p-38 * (f.Size[0] + f.Size[1]))
+	if !(x > radius && y > radius && f.Size[0] > x+radius && f.Size[1] > y+radius) {
+		return false
+	}
+	left, right := b.along(0, x-radius), b.along(0, x+radius)+1
+	top, bottom := b.along(1, y-radius), b.along(1, y+radius)
+	if (right-left)*(bottom-top) > 4096 {
+		return false
+	}
+	out, limit := uint32(to.Data), uint32(to.Data)+8*min(to.Room, 4096)
+	for row := top; row <= bottom; row++ {
+		first, last := *b.Starts.At(m, row*b.Count[0]+left), *b.Starts.At(m, row*b.Count[0]+right)
+		if out+8*(last-first+2) > limit {
+			return false
+		}
+		end := Address(m, b.Points.At(m, last))
+		for at := Address(m, b.Points.At(m, first)); at < end; at += 64 {
+			pair := Array[[2]Point](at).At(m, 0)
+			ax, ay, bx, by := pair[0].X-x, pair[0].Y-y, pair[1].X-x, pair[1].Y-y
+			one, two := uint32(pair[0].Slot), uint32(pair[1].Slot)
+			keepOne := B(reach >= float64(ax*ax)+float64(ay*ay)) & B(one != except)
+			keepTwo := B(reach >= float64(bx*bx)+float64(by*by)) & B(two != except) & B(at+32 < end)
+			if keepOne == 0 {
+				one = two
+			}
+			found := Array[[2]uint64](out).At(m, 0)
+			found[1], found[0] = uint64(two), uint64(one)
+			out += 8 * (keepOne + keepTwo)
+		}
+	}
+	to.Len = (out - uint32(to.Data)) / 8
+	return true
+}
+
 // scan appends the agents of some bins of one row that are within reach.
 func (m Mem) scan(to *List, k *Kind, bin, bins uint32, x, y, z, reach float64, except uint32) {
 	if !k.Bins.Packed {
@@ -193,7 +234,7 @@ func (m Mem) scan(to *List, k *Kind, bin, bins uint32, x, y, z, reach float64, e
 		return
 	}
 	from, end, n := *k.Bins.Starts.At(m, bin), *k.Bins.Starts.At(m, bin+bins), to.Len
-	m.Reserve(to, n+end-from)
+	m.Reserve(to, n+end-from+2)
 	f, points, out, solid := k.Frame.At(m, 0), k.Bins.Points, to.Data, k.Axes == 3
 	halfX, halfY := f.Half[0], f.Half[1]
 	for i := from; i < end; i++ {

@@ -7,7 +7,7 @@ import (
 	"github.com/orrery/orrery/exact"
 )
 
-// An Entry is an event's place in the queue, a binary heap. Times are never
+// An Entry is an event's place in the queue, a heap. Times are never
 // negative, so their bits compare as the times do. An entry whose Order is not
 // its record's has been called off.
 type Entry struct {
@@ -15,6 +15,12 @@ type Entry struct {
 	Order  uint64 // the priority above the sequence number
 	Record Array[Record]
 }
+
+const (
+	arity = 4 // children of an entry
+	// vacant is the time of the entries past the last, later than any real one.
+	vacant = math.MaxInt64
+)
 
 // A Record is an event, or a process between two of its events. The words that
 // plan.Point describes follow it.
@@ -96,40 +102,58 @@ func (m Mem) Schedule(at Array[Record], time float64) {
 func (m Mem) rise(heap Array[Entry], hole uint32, time, order uint64, at Array[Record]) {
 	to := heap.At(m, hole)
 	for hole > 0 {
-		hole = (hole - 1) / 2
+		hole = (hole - 1) / arity
 		parent := heap.At(m, hole)
-		if parent.Time < time || parent.Time == time && parent.Order < order {
+		if earlier(parent.Time, parent.Order, time, order) != 0 {
 			break
 		}
-		*to = *parent
+		to.take(parent)
 		to = parent
 	}
 	to.Record, to.Order, to.Time = at, order, time
 }
 
-// pop drops the first entry. The hole sinks to a leaf with no branch on the
-// times, and the last entry rises from there, which is seldom far.
+// take copies an entry by its fields: reading 64 bits where 32 were just
+// written would stall the processor.
+func (e *Entry) take(from *Entry) { e.Record, e.Order, e.Time = from.Record, from.Order, from.Time }
+
+// earlier returns 1 if one entry comes before another, with no branch.
+func earlier(time, order, otherTime, otherOrder uint64) uint32 {
+	return B(time < otherTime+uint64(B(order < otherOrder)))
+}
+
+// pop drops the first entry, and lets the last sink from its place.
 //
 //port:inline
 func (m Mem) pop(root *Root) {
 	heap, count := root.Heap, root.Queued-1
 	root.Queued = count
-	hole, to := uint32(0), heap.At(m, 0)
-	for child := uint32(1); child < count; child = 2*hole + 1 {
-		pair := Array[[2]Entry](Address(m, heap.At(m, child))).At(m, 0)
-		right, left := pair[1].Time, pair[0].Time
-		hole = child + B(right < left)
-		if right == left {
-			hole = child + B(pair[1].Order < pair[0].Order)
+	last := heap.At(m, count)
+	time, order, at := last.Time, last.Order, last.Record
+	if last.Time = vacant; count == 0 {
+		return
+	}
+	to := heap.At(m, 0)
+	for first := uint32(1); first < count; {
+		four := Array[[arity]Entry](Address(m, heap.At(m, first))).At(m, 0)
+		a, b, c, d := four[0].Time, four[1].Time, four[2].Time, four[3].Time
+		least := earlier(b, four[1].Order, a, four[0].Order)
+		other := 2 + earlier(d, four[3].Order, c, four[2].Order)
+		left, right := min(a, b), min(c, d)
+		if right < left {
+			least = other
 		}
-		from := heap.At(m, hole)
-		*to = *from
-		to = from
+		if right == left && four[other].Order < four[least].Order {
+			least = other
+		}
+		from := heap.At(m, first+least)
+		if earlier(time, order, from.Time, from.Order) != 0 {
+			break
+		}
+		to.take(from)
+		to, first = from, arity*(first+least)+1
 	}
-	if hole != count {
-		last := heap.At(m, count)
-		m.rise(heap, hole, last.Time, last.Order, last.Record)
-	}
+	to.Record, to.Order, to.Time = at, order, time
 }
 
 // Orphaned reports whether a record's entity has been removed.
@@ -153,7 +177,7 @@ func (m Mem) Next(until float64) Array[Record] {
 		}
 		m.pop(root)
 		if stands {
-			m.begin(root, r, time)
+			m.begin(root, at, r, time)
 			return at
 		}
 		if current {
@@ -164,12 +188,12 @@ func (m Mem) Next(until float64) Array[Record] {
 }
 
 //port:inline
-func (m Mem) begin(root *Root, r *Record, time float64) {
+func (m Mem) begin(root *Root, at Array[Record], r *Record, time float64) {
 	if time != root.Now {
 		root.Now, root.Instant = time, 0
 	}
 	if root.Instant++; root.Instant > root.MaxInstant {
-		m.Fail(EndlessInstant, uint64(r.Event))
+		m.Fail(EndlessInstant, uint64(at))
 	}
 	if r.Phase == Queuing { // it has timed out
 		m.drop(r.Requests)

@@ -112,6 +112,8 @@ func (m Mem) Own(request Array[Request], owner Array[Kind], handle uint64) {
 }
 
 // Enlist puts a request in a chain, after all of no greater priority.
+//
+//port:inline
 func (m Mem) Enlist(c *Chain, request Array[Request]) {
 	q := request.At(m, 0)
 	prev, next := c.Last, Array[Request](0)
@@ -139,12 +141,14 @@ func (m Mem) join(c *Chain, prev, next Array[Request]) {
 	}
 }
 
+//port:inline
 func (m Mem) occupy(res *Resource, change int64) {
 	now := m.Root().Now
 	res.Area += float64(float64(res.Busy) * (now - res.Changed))
 	res.Changed, res.Busy = now, res.Busy+change
 }
 
+//port:inline
 func (m Mem) grant(res *Resource, request Array[Request]) {
 	q := request.At(m, 0)
 	m.occupy(res, 1)
@@ -155,6 +159,8 @@ func (m Mem) grant(res *Resource, request Array[Request]) {
 }
 
 // leave takes a request out of its resource's chain.
+//
+//port:inline
 func (m Mem) leave(q *Request) {
 	res := q.Resource.At(m, 0)
 	switch q.Standing {

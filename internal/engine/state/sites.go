@@ -35,6 +35,7 @@ func (m Mem) unlink(k *Kind, me uint32) {
 	mine.Where = 0
 	head := k.Heads.At(m, where-1)
 	first := *head
+	k.Crowded -= B(prev != me)
 	if first == me {
 		*head = next
 	} else {
@@ -55,6 +56,7 @@ func (m Mem) link(k *Kind, me, where uint32) {
 		*head, mine.Prev, mine.Next = me, me, 0
 		return
 	}
+	k.Crowded++
 	id, last := *ids.At(m, me-1), links.At(m, first).Prev
 	if id < *ids.At(m, first-1) {
 		*head, mine.Prev, mine.Next = me, last, first

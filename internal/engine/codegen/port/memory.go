@@ -45,6 +45,10 @@ func (x *frame) pointer(e ast.Expr) (offset uint32) {
 	case *ast.UnaryExpr:
 		return x.place(e.X)
 	case *ast.CallExpr:
+		if address, ok := x.fixedAddress(e); ok {
+			x.f.Get(x.f.Zero())
+			return address
+		}
 		if callee := x.lib.callee(x.fn, e); callee != nil && callee.short == "Array.At" {
 			x.receiver(x.method(e))
 			x.value(e.Args[0])
@@ -55,11 +59,36 @@ func (x *frame) pointer(e ast.Expr) (offset uint32) {
 	return 0
 }
 
+// fixedAddress finds a pointer that is a constant: Array.At of constants, or a call with no
+// operands that only returns one. Those share one base, whose bounds are then checked once.
+func (x *frame) fixedAddress(e *ast.CallExpr) (uint32, bool) {
+	callee, method := x.lib.callee(x.fn, e), x.method(e)
+	if callee == nil || method == nil {
+		return 0, false
+	}
+	if callee.short == "Array.At" {
+		base, baseKnown := x.constant(method.X)
+		index, indexKnown := x.constant(e.Args[1])
+		return uint32(base), baseKnown && indexKnown && index == 0
+	}
+	if !callee.translated() || len(e.Args) > 0 || !erased(x.info.TypeOf(method.X)) || len(callee.decl.Body.List) != 1 {
+		return 0, false
+	}
+	if only, ok := callee.decl.Body.List[0].(*ast.ReturnStmt); ok && len(only.Results) == 1 {
+		if inner, ok := only.Results[0].(*ast.CallExpr); ok {
+			x.lib.check(callee)
+			return x.newFrame(x.f, callee, x).fixedAddress(inner)
+		}
+	}
+	return 0, false
+}
+
 // field is place for a path of fields from a struct or from a pointer to one.
 func (x *frame) field(e ast.Expr, path []int) (offset uint32) {
 	t := x.info.TypeOf(e)
 	if isPointer(t) {
 		offset = x.pointer(e)
+		x.touchEnd(offset, pointee(t))
 	} else {
 		offset = x.place(e)
 	}
@@ -72,6 +101,13 @@ func (x *frame) field(e ast.Expr, path []int) (offset uint32) {
 		}
 	}
 	return offset
+}
+
+// touchEnd reads the last byte of the value whose address is on the stack. wazero drops the
+// read but keeps its check of bounds, which then covers every field.
+func (x *frame) touchEnd(offset uint32, t types.Type) {
+	address := x.pop(pointerKind)
+	x.f.Get(address).Mem(wasm.I32Load8U, offset+uint32(max(sizes.Sizeof(t), 1))-1).Op(wasm.Drop).Get(address)
 }
 
 // index moves the address on the stack on by some elements, short of the offset that it returns.

@@ -25,6 +25,8 @@ type Func struct {
 	code      []byte
 	calls     []callSite
 	open      []Label // innermost last
+	elseless  []Label // the open Ifs that are still in their first arm
+	zero      *Local
 	lastLabel Label
 	branches  int
 	bulk      []Local // scratch for the operands of MemoryCopy and MemoryFill
@@ -181,19 +183,37 @@ func (f *Func) Block(results ...Type) Label { return f.begin(Block, results) }
 // Loop opens a loop. A branch to it goes to its start, and reaching its End leaves it.
 func (f *Func) Loop() Label { return f.begin(Loop, nil) }
 
+// Zero returns an I32 local that is never set, and so is always 0.
+func (f *Func) Zero() Local {
+	if f.zero == nil {
+		zero := f.Local(I32)
+		f.zero = &zero
+	}
+	return *f.zero
+}
+
 // If pops a condition and opens a block that runs if it is not 0.
 func (f *Func) If(results ...Type) Label {
 	f.branches++
-	return f.begin(If, results)
+	label := f.begin(If, results)
+	f.elseless = append(f.elseless, label)
+	return label
 }
 
 // Else starts the other arm of the innermost If.
-func (f *Func) Else() *Func { return f.opcode(Else) }
+func (f *Func) Else() *Func {
+	f.elseless = f.elseless[:len(f.elseless)-1]
+	return f.opcode(Else)
+}
 
 // End closes the innermost block.
 func (f *Func) End() *Func {
 	if len(f.open) == 0 {
 		panic(fmt.Sprintf("wasm: %s ends a block that it never opened", f.name))
+	}
+	// After an if with no else, wazero forgets which bounds it has checked.
+	if n := len(f.elseless); n > 0 && f.elseless[n-1] == f.open[len(f.open)-1] {
+		f.Else()
 	}
 	f.open = f.open[:len(f.open)-1]
 	return f.opcode(End)
