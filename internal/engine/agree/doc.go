@@ -1,7 +1,7 @@
 // Package agree holds only tests. They drive the whole compiler, from source to
 // kernels, and check that no back end or number of threads shows in a result.
 //
-// Random models come from the table in grammar_test.go: a new part of the
+// Random models come from the tables of package randommodel: a new part of the
 // language needs a row there. Seeds are fixed. To search further:
 //
 //	ORRERY_RANDOM_MODELS=5000 go test -timeout 1h ./internal/engine/agree

@@ -10,6 +10,7 @@ import (
 
 	"github.com/orrery/orrery"
 	"github.com/orrery/orrery/internal/engine"
+	"github.com/orrery/orrery/internal/engine/agree/randommodel"
 	"github.com/orrery/orrery/internal/engine/codegen"
 	"github.com/orrery/orrery/internal/engine/codegen/lanes"
 	"github.com/orrery/orrery/internal/engine/codegen/wasm"
@@ -29,11 +30,19 @@ type tally struct {
 	cut              int            // rules that were cut into parts
 }
 
+// stepsFor allows for a step being only one event where there are no tick rules.
+func stepsFor(model *load.Model) int64 {
+	if len(model.Program.Rules) == 0 {
+		return 50 * steps
+	}
+	return steps
+}
+
 func (c *tally) check(t *testing.T, source string, settings ...load.Setting) (*load.Model, history) {
 	t.Helper()
 	c.models++
 	model := openRandom(t, source)
-	h := agree(t, model, steps, settings...)
+	h := agree(t, model, stepsFor(model), settings...)
 	if h.err == nil {
 		c.finished++
 	} else if _, ok := errors.AsType[*engine.Fault](h.err); !ok {
@@ -81,17 +90,14 @@ func checkRoundTrip(t *testing.T, model *load.Model, want history) {
 	if reprinted, err := lang.Source(again.IR); err != nil || !bytes.Equal(printed, reprinted) {
 		t.Fatalf("the source changed (error: %v) from:\n%s\nto:\n%s", err, printed, reprinted)
 	}
-	if got := follow(t, again, reference, steps); !slices.Equal(got.steps, want.steps) {
+	if got := follow(t, again, reference, stepsFor(model)); !slices.Equal(got.steps, want.steps) {
 		t.Fatalf("the printed model runs as %q, not %q", got.steps, want.steps)
 	}
 }
 
 func TestRandomModelsRunAlikeEveryWayAndSurvivePrinting(t *testing.T) {
 	var c tally
-	all := forSeeds(t, randomModels(t), func(seed int) string {
-		w := newWriter(seed)
-		return randomModel(w, []style{anyRules, laneRules, anyRules, laneRules, bitRules}[seed%5], oneOf(w, awkwardSizes...))
-	}, func(t *testing.T, source string) {
+	all := forSeeds(t, randomModels(t), randommodel.Cellular, func(t *testing.T, source string) {
 		model, h := c.check(t, source, everyWay...)
 		checkRoundTrip(t, model, h)
 	})
@@ -109,10 +115,25 @@ func TestRandomModelsRunAlikeEveryWayAndSurvivePrinting(t *testing.T) {
 	}
 }
 
+func TestRandomAgentsEventsAndProcessesRunAlikeEveryWayAndSurvivePrinting(t *testing.T) {
+	var c tally
+	all := forSeeds(t, randomModels(t), randommodel.Agents, func(t *testing.T, source string) {
+		model, h := c.check(t, source, everyWay...)
+		if h.err != nil {
+			t.Log(h.err)
+		}
+		checkRoundTrip(t, model, h)
+	})
+	t.Logf("%+v", c)
+	if all && c.models >= 50 && (c.finished < c.models*3/4 || c.finished == c.models) {
+		t.Errorf("%d of %d models ran to the end: most should, and some should fault", c.finished, c.models)
+	}
+}
+
 func TestRulesThatAreCutIntoPartsRunAlike(t *testing.T) {
 	var c tally
 	all := forSeeds(t, max(3, randomModels(t)/100), func(seed int) string {
-		return randomModel(newWriter(seed), longRule, size{5, 4})
+		return randommodel.Grid(seed, randommodel.LongRule, 5, 4)
 	}, func(t *testing.T, source string) { c.check(t, source, reference, compiled) })
 	if all && (c.cut == 0 || c.finished == 0) {
 		t.Errorf("no rule was cut into parts, or none ran to the end: %+v", c)
@@ -122,18 +143,19 @@ func TestRulesThatAreCutIntoPartsRunAlike(t *testing.T) {
 func TestGridsThatThreadsShareRunAlike(t *testing.T) {
 	for _, big := range []struct {
 		style    string
-		aim      style
-		sizes    []size
+		aim      randommodel.Style
+		sizes    [][2]int
 		settings []load.Setting
 	}{
-		{scalar, anyRules, []size{{65, 65}, {63, 67}, {1, 4200}}, everyWay},
-		{lanes.VectorLanes, laneRules, []size{{257, 257}, {1025, 66}, {63, 1100}}, []load.Setting{compiled, compiledTwo}},
-		{lanes.BitCircuit, bitRules, []size{{1023, 515}, {640, 830}, {4097, 130}}, []load.Setting{compiled, compiledTwo}},
+		{scalar, randommodel.AnyRules, [][2]int{{65, 65}, {63, 67}, {1, 4200}}, everyWay},
+		{lanes.VectorLanes, randommodel.LaneRules, [][2]int{{257, 257}, {1025, 66}, {63, 1100}}, []load.Setting{compiled, compiledTwo}},
+		{lanes.BitCircuit, randommodel.BitRules, [][2]int{{1023, 515}, {640, 830}, {4097, 130}}, []load.Setting{compiled, compiledTwo}},
 	} {
 		t.Run(big.style, func(t *testing.T) {
 			var c tally
 			all := forSeeds(t, max(3, randomModels(t)/100), func(seed int) string {
-				return randomModel(newWriter(seed), big.aim, big.sizes[seed%len(big.sizes)])
+				size := big.sizes[seed%len(big.sizes)]
+				return randommodel.Grid(seed, big.aim, size[0], size[1])
 			}, func(t *testing.T, source string) { c.check(t, source, big.settings...) })
 			if all && (c.styles[big.style] == 0 || c.finished == 0) {
 				t.Errorf("no rule was compiled in this style, or none ran to the end: %+v", c)

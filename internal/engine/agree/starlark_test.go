@@ -8,6 +8,7 @@ import (
 	"go.starlark.net/starlark"
 	"go.starlark.net/syntax"
 
+	"github.com/orrery/orrery/internal/engine/agree/randommodel"
 	"github.com/orrery/orrery/internal/load"
 	"github.com/orrery/orrery/ir"
 )
@@ -52,25 +53,6 @@ func starlarkBuiltIns(t *testing.T) starlark.StringDict {
 	return names
 }
 
-const functionsPerSeed = 6
-
-// randomFunctions returns source that is plain Starlark. Each f0, f1… takes an
-// integer and a float.
-func randomFunctions(seed int) string {
-	w := newWriter(seed)
-	w.WriteString(table)
-	s := w.helpers(plainScope().allow("scalar"))
-	if w.oneIn(4) {
-		s = s.allow("risky")
-	}
-	s = s.with("intVar", "n").with("floatVar", "x").with("result", "n + x")
-	for i := range functionsPerSeed {
-		result := oneOf(w, "{int} + x", "{float} + n", "(n if {truth} else -n) + x")
-		w.line(s, 3, fmt.Sprintf("def f%d(n, x):\n    {block}\n    return %s", i, result))
-	}
-	return w.String()
-}
-
 // inStarlark returns the value of a call, or None if it fails.
 func inStarlark(f starlark.Value, n int64, x float64) (ir.Value, error) {
 	result, err := starlark.Call(&starlark.Thread{}, f, starlark.Tuple{starlark.MakeInt64(n), starlark.Float(x)}, nil)
@@ -83,14 +65,14 @@ func inStarlark(f starlark.Value, n int64, x float64) (ir.Value, error) {
 
 func TestFunctionsMeanWhatTheyDoInStarlark(t *testing.T) {
 	builtIns, calls, failures := starlarkBuiltIns(t), 0, 0
-	all := forSeeds(t, max(1, randomModels(t)/3), randomFunctions, func(t *testing.T, functions string) {
+	all := forSeeds(t, max(1, randomModels(t)/3), randommodel.Functions, func(t *testing.T, functions string) {
 		globals, err := starlark.ExecFileOptions(&syntax.FileOptions{}, &starlark.Thread{}, "test.star", functions, builtIns)
 		if err != nil {
 			t.Fatal(err)
 		}
 		// The arguments come from the clock, so that no constant folding does the work.
 		source := functions + "model(\"Functions\")\nworld = state(n = 0)\ndef count():\n    world.n += 1\nrule(count)\n"
-		for i := range functionsPerSeed {
+		for i := range randommodel.FunctionCount {
 			source += fmt.Sprintf("metric(\"f%d\", lambda: f%[1]d(7 * world.n - 14, 2.25 - 0.75 * world.n))\n", i)
 		}
 		model := openRandom(t, source)
@@ -101,7 +83,7 @@ func TestFunctionsMeanWhatTheyDoInStarlark(t *testing.T) {
 				if err := run.Run(t.Context(), upTo(step)); err != nil {
 					t.Fatal(err)
 				}
-				for i := range functionsPerSeed {
+				for i := range randommodel.FunctionCount {
 					want, err := inStarlark(globals[fmt.Sprint("f", i)], n, x)
 					if calls++; err != nil {
 						failures++

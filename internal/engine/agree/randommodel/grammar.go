@@ -1,6 +1,6 @@
-package agree
+package randommodel
 
-// grammar is the language, as far as random models use it. What rows need:
+// grammar is the language of expressions, and of rules on cells. What rows need:
 //
 //	orrery  more than Starlark has, or integers that wrap
 //	scalar  what keeps a rule out of vector lanes
@@ -10,6 +10,7 @@ package agree
 //	free    writes to others, and to the state
 //	void    a function with no result
 //	ants    a kind of agents
+//	waits   a process
 //
 // Unless a row is risky, it keeps floats finite and values within their fields.
 var grammar = []production{
@@ -110,6 +111,18 @@ var grammar = []production{
 	row("block", 2, "scalar orrery", "$cell = {maybe}\nif $cell != None:\n    {block+}", "$cells = {cells}\n{block+}"),
 	row("block", 2, "free", "$own = {cell}\n{block+}"),
 	row("block", 2, "free ants", "for $ownAnt in {ants}:\n    {pass*}"),
+	row("block", 14, "waits", "wait(1)", "wait({int} % 3)\n{block}", "{block}\nwait(0.5)\n{mix}", "if {truth}:\n    wait(0)\n    {block}\nelse:\n    {block}\n    wait(2)\n{mix}",
+		"$int = 0\nwhile $int < {int} % 3 + 1:\n    $int += 1\n    wait(0.25)\n    {pass*}\n    {mix+}",
+		"$int = 0\nwhile True:\n    wait(1)\n    $int += 1\n    if $int > 2 or {truth+}:\n        break\n    {pass*}",
+		"for $int in {ints}:\n    {pass*}\n    wait(1)\n    n = (n * 31 + $int) % 10007",
+		"for $int, $int2 in enumerate({ints}):\n    wait($int)\n    {pass*}\n    n = (n * 31 + $int - $int2) % 10007",
+		"$ints = {ints}\nwait(1)\n{block+}\nn = (n * 31 + sum($ints) + len($ints)) % 10007",
+		"$ints = {ints}\nfor $int in range(2):\n    wait(1)\n    {pass*}\n    $ints = [$int + {int} + item for item in $ints]\nn = (n + sum($ints)) % 10007",
+		"$ints = {ints}\n$ints2 = $ints\nwait(1)\nif {truth}:\n    $ints = {ints}\n    wait(1)\nn = (n + sum($ints) - 2 * sum($ints2)) % 10007",
+		"$int = {int}\n$floats = {floats}\n{block+}\nwait(1)\nn = (n + $int + len($floats)) % 10007"),
+	row("mix", 1, "waits", "n = (n * 31 + {@intVar}) % 10007", "n = (n * 31 + {int}) % 10007"),
+	row("int", 4, "waits", "nap({int})", "{@intFunc}({int}, {float})", "({int} + int(wait(1)))"),
+	row("ints", 2, "waits", "naps({ints})", "[nap($int) for $int in {ints}]"),
 	row("pass", 1, "", "pass", "{block}", "{block}\n{write}", "if {truth}:\n    continue\n{write}", "{write}\nif {truth}:\n    break"),
 
 	row("write", 3, "", "{@intVar} = {int}", "{@intVar} += {int} % 100", "{@intVar} ^= {int}", "{@floatVar} = clamp({float}, -1e3, 1e3)", "{@floatVar} *= 0.5",

@@ -1,18 +1,19 @@
-package agree
+package randommodel
 
 import (
 	"fmt"
 	"strings"
 )
 
-// A style is the sort of kernel that a random model aims for.
-type style int
+// A Style is the sort of kernel that a random model aims for.
+type Style int
 
+// The styles.
 const (
-	anyRules style = iota
-	laneRules
-	bitRules
-	longRule
+	AnyRules Style = iota
+	LaneRules
+	BitRules
+	LongRule
 )
 
 type size struct{ w, h int }
@@ -54,8 +55,8 @@ func plainScope() scope {
 		with("shift", "0", "1", "7", "8", "31", "32", "63", "64", "70")
 }
 
-// randomModel returns the source of a model on a grid of about the given size.
-func randomModel(w *writer, aim style, area size) string {
+// cellular returns the source of a model on a grid of about the given size.
+func (w *writer) cellular(aim Style, area size) string {
 	s := w.space(area)
 	if area.w*area.h > 64 {
 		s.loops = 1
@@ -65,16 +66,16 @@ func randomModel(w *writer, aim style, area size) string {
 	}
 	s = w.board(s, aim)
 	switch aim {
-	case anyRules:
+	case AnyRules:
 		s = w.helpers(s.allow("scalar"))
 		w.mixedRules(s)
-	case laneRules:
+	case LaneRules:
 		for range 1 + w.IntN(2) {
 			w.rule(s.with("own", "me"), "board", "sync", "{write}\n    {block}")
 		}
-	case bitRules:
+	case BitRules:
 		w.rule(s, "board", "sync", "me.alive = {bit}"+oneOf(w, "", "\n    me.{@truthField} = {bit}", "\n    if {bit}:\n        me.marked = {bit}"))
-	case longRule:
+	case LongRule:
 		w.longRule(s.allow("scalar draws"))
 	}
 	w.probes(s)
@@ -98,15 +99,15 @@ func (w *writer) space(area size) scope {
 	return s
 }
 
-func (w *writer) board(s scope, aim style) scope {
+func (w *writer) board(s scope, aim Style) scope {
 	fields := []field{bitFields[0], bitFields[1]}
 	for _, f := range numberFields {
-		if aim != bitRules && w.oneIn(2) {
+		if aim != BitRules && w.oneIn(2) {
 			fields = append(fields, f)
 		}
 	}
 	for _, f := range otherFields {
-		if (aim == anyRules || aim == longRule) && w.oneIn(2) {
+		if (aim == AnyRules || aim == LongRule) && w.oneIn(2) {
 			fields = append(fields, f)
 		}
 	}

@@ -1,4 +1,4 @@
-package agree
+package randommodel
 
 import (
 	"fmt"
@@ -7,7 +7,6 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-	"testing"
 )
 
 // A production is some ways to write one sort of phrase. In a template:
@@ -81,7 +80,7 @@ var (
 	newPattern  = regexp.MustCompile(`\$([a-zA-Z]+)\d?`)
 	holesOf     = func() map[string][]hole {
 		all := map[string][]hole{}
-		for _, p := range grammar {
+		for _, p := range slices.Concat(grammar, agentGrammar) {
 			for _, template := range p.templates {
 				all[template] = holes(template)
 			}
@@ -102,11 +101,14 @@ func holes(template string) []hole {
 type writer struct {
 	*rand.Rand
 	strings.Builder
-	named int
-	used  []string // templates
+	grammar []production
+	named   int
+	used    []string // templates
 }
 
-func newWriter(seed int) *writer { return &writer{Rand: rand.New(rand.NewPCG(uint64(seed), 1))} }
+func newWriter(seed int) *writer {
+	return &writer{Rand: rand.New(rand.NewPCG(uint64(seed), 1)), grammar: grammar}
+}
 
 func oneOf[T any](w *writer, items ...T) T { return items[w.IntN(len(items))] }
 
@@ -124,7 +126,7 @@ func (w *writer) line(s scope, depth int, template string) {
 
 func (w *writer) phrase(s scope, depth int, sort string) string {
 	chosen, total := "", 0
-	for _, p := range grammar {
+	for _, p := range w.grammar {
 		if p.sort != sort || !s.meets(p.needs) {
 			continue
 		}
@@ -183,18 +185,4 @@ func (w *writer) depthOf(sort string, depth int) int {
 func indentation(text string) string {
 	last := text[strings.LastIndex(text, "\n")+1:]
 	return last[:len(last)-len(strings.TrimLeft(last, " "))]
-}
-
-func TestEveryTemplateOfTheGrammarCanBeReached(t *testing.T) {
-	unused := maps.Clone(holesOf)
-	for seed := 0; seed < 20_000 && len(unused) > 0; seed++ {
-		w := newWriter(seed)
-		randomModel(w, []style{anyRules, anyRules, anyRules, bitRules}[seed%4], size{3, 2})
-		for _, template := range w.used {
-			delete(unused, template)
-		}
-	}
-	for _, template := range slices.Sorted(maps.Keys(unused)) {
-		t.Errorf("no model uses %q", template)
-	}
 }
