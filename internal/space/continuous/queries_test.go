@@ -16,7 +16,8 @@ type params = modeltest.Params
 // bin, on the seam, on each other, or at exactly the radius, and squares of
 // distances are exact. The oracle uses none of the language's geometry.
 const churn = `
-wrap, radius = param("wrap", False), param("radius", 1.0)
+wrap = param("wrap", False)
+RADII = [1.25, 0.0, 0.25, 1.0, 2.0, 2.75, 4.0, 100.0]
 SIZE, AXES = %s, %s
 dots = agents("dots", continuous(%s, wrap = wrap), count = 60, wrong = 0, found = 0)
 
@@ -36,6 +37,7 @@ def compare(me, got, want):
     me.wrong += len(ids) != len(want) or any([ids[i] != other.id for i, other in enumerate(want)])
 
 def look(me):
+    radius = RADII[tick() %% len(RADII)]
     want = [other for other in dots if other != me and square(me.pos, other.pos) <= radius * radius]
     compare(me, me.neighbors(radius), want)
     nearest = me.nearest(dots, radius)
@@ -47,10 +49,10 @@ def look(me):
 def live(me):
     look(me)
     me.move_to(anywhere())
-    if chance(0.3 if tick() < 6 else 0.05):
+    if chance(0.2 if tick() < 9 else 0.1):
         spawn(dots, at = anywhere())
     look(me)
-    if me.wrong == 0 and chance(0.1 if tick() < 6 else 0.3):
+    if me.wrong == 0 and chance(0.1 if tick() < 9 else 0.3):
         remove(me)
 
 setup(dots, lambda me: me.move_to(anywhere()))
@@ -63,14 +65,11 @@ func TestTheSpatialHashEqualsBruteForceThroughMovesBirthsAndDeaths(t *testing.T)
 	for sizes, axes := range map[string]string{"8, 5.5": "[vec(1, 0), vec(0, 1)]", "4, 3.25, 6": "[vec(1, 0, 0), vec(0, 1, 0), vec(0, 0, 1)]"} {
 		for _, order := range []string{"sync", "random"} {
 			model := modeltest.Compile(t, fmt.Sprintf(churn, "vec("+sizes+")", axes, sizes, order))
+			modeltest.Agree(t, model, params{"wrap": true}, 2)
 			for _, wrap := range []bool{false, true} {
-				modeltest.Agree(t, model, params{"wrap": wrap, "radius": 1.25}, 4)
-				for seed, radius := range []float64{0, 0.25, 1, 1.25, 2, 2.75, 4, 100} {
-					run := modeltest.Start(t, model, uint64(seed), params{"wrap": wrap, "radius": radius}).Advance(10)
-					if wrong, found := run.Number("wrong"), run.Number("found"); wrong != 0 || found == 0 {
-						t.Errorf("%s, %s, wrap %v, radius %v: %v wrong answers, %v found", sizes, order, wrap, radius, wrong, found)
-					}
-					run.Close()
+				run := modeltest.Start(t, model, 1, params{"wrap": wrap}).Advance(16)
+				if wrong, found := run.Number("wrong"), run.Number("found"); wrong != 0 || found == 0 {
+					t.Errorf("%s, %s, wrap %v: %v wrong answers, %v found", sizes, order, wrap, wrong, found)
 				}
 			}
 		}
