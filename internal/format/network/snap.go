@@ -3,6 +3,7 @@ package network
 import (
 	"fmt"
 	"maps"
+	"math"
 	"slices"
 	"strconv"
 	"strings"
@@ -28,11 +29,22 @@ func isSNAP(head string) bool {
 
 func parsePair(fields []string) (pair [2]uint64, err error) {
 	for side := range pair {
-		if pair[side], err = strconv.ParseUint(fields[min(side, len(fields)-1)], 10, 64); err != nil || len(fields) < 2 {
-			return pair, fmt.Errorf("an edge is two node numbers with space between them, not %.40q: name a table .csv", strings.Join(fields, " "))
+		if pair[side], err = parseNode(fields[min(side, len(fields)-1)]); err != nil || len(fields) < 2 {
+			return pair, fmt.Errorf("an edge is two node numbers with space between them, not %.40q: if this is a table, end its name in .csv", strings.Join(fields, " "))
 		}
 	}
 	return pair, nil
+}
+
+// parseNode also takes a whole number written as a float, as NumPy saves it.
+func parseNode(field string) (uint64, error) {
+	id, err := strconv.ParseUint(field, 10, 64)
+	if err != nil {
+		if f, bad := strconv.ParseFloat(field, 64); bad == nil && f >= 0 && f < 1<<53 && f == math.Floor(f) {
+			return uint64(f), nil
+		}
+	}
+	return id, err
 }
 
 // An edgeList is a SNAP file as read so far.

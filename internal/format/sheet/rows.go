@@ -11,6 +11,8 @@ import (
 type row struct {
 	line  int
 	cells []string
+	// doubtful says that a quote follows some other delimiter.
+	doubtful bool
 }
 
 // extent is the number of cells up to the last that is not empty.
@@ -63,6 +65,11 @@ func headerAt(rows []row) int {
 		(rows[wide].line > rows[wide-1].line+1 || rows[wide+1].numbers() > 0) {
 		return wide
 	}
+	// A row that names groups of columns has gaps, which the names under it fill.
+	if below := rows[start+1:]; len(below) > 1 && rows[start].filled() < below[0].filled() &&
+		below[0].numbers() == 0 && below[1].numbers() > 0 {
+		return start + 1
+	}
 	return start
 }
 
@@ -85,6 +92,17 @@ var commaNumber = regexp.MustCompile(`^[-+]?[\d.]+(,\d+)?$`)
 func mayBeOneColumn(rows []row) bool {
 	return len(rows[0].cells) == 1 && rows[0].cells[0][0] != '#' && len(rows[1].cells) > 1 &&
 		!slices.ContainsFunc(rows[1:], func(r row) bool { return !commaNumber.MatchString(strings.Join(r.cells, ",")) })
+}
+
+var totalLabel = regexp.MustCompile(`(?i)^(grand )?(totals?|sum):?$`)
+
+// checkTotal refuses a last row that would become one more entity unnoticed.
+func checkTotal(rows []row) error {
+	last := rows[len(rows)-1]
+	if i := slices.IndexFunc(last.cells, totalLabel.MatchString); i >= 0 && len(rows) > 2 && last.numbers() > 0 && last.numbers() == last.filled()-1 {
+		return fmt.Errorf("line %d: the row %q looks like a sum of the others: remove it, or rename it if it is data", last.line, last.cells[i])
+	}
+	return nil
 }
 
 // square cuts rows to the columns of the first, refusing to lose or invent a cell.

@@ -4,6 +4,7 @@
 package sheet
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -38,7 +39,8 @@ func detect(content []byte) bool {
 	if rows = rows[headerAt(rows):]; len(rows) < 2 || rows[0].extent() < 2 || len(rows[1].cells) != len(rows[0].cells) {
 		return false
 	}
-	return !strings.ContainsAny(strings.Join(rows[0].cells, ""), `={<"`) && !strings.ContainsAny(head[:1], "#[{<")
+	names := strings.Join(rows[0].cells, "")
+	return !strings.ContainsAny(names, `={<"`) && names[0] != '#' && !strings.ContainsAny(head[:1], "#[{<")
 }
 
 func read(content []byte) (plugin.Data, error) {
@@ -89,7 +91,7 @@ func parse(content []byte) (*sheet, error) {
 	if s.headless {
 		return s, nil
 	}
-	if err := checkNames(s.rows[0]); err != nil {
+	if err := cmp.Or(checkNames(s.rows[0]), checkTotal(s.rows)); err != nil {
 		return nil, err
 	}
 	s.table, err = tabulate(s.rows[0].cells, s.rows[1:], delimiter)
@@ -123,6 +125,8 @@ func (s *sheet) noHeader() error {
 func (s *sheet) Facts() []plugin.Fact {
 	graph, err := s.AsGraph()
 	switch {
+	case err != nil && s.namesEnds():
+		return append(s.table.Facts(), plugin.Fact{Name: "not_a_graph", Value: err.Error()})
 	case err != nil:
 		return s.table.Facts()
 	case s.headless || !s.namesEnds():

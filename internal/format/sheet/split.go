@@ -9,6 +9,8 @@ import (
 // sampleRows is how many rows decide the delimiter and the header.
 const sampleRows = 200
 
+const delimiters = "\t;,"
+
 var sepLine = regexp.MustCompile(`(?i)^"?sep=([^\w"\n\x{80}-\x{10FFFF}])"?[,;\t ]*(\n|$)`)
 
 // dialect returns the delimiter, the text that it splits, and that text's first line.
@@ -16,14 +18,14 @@ func dialect(s string) (delimiter byte, body string, first int) {
 	if match := sepLine.FindStringSubmatch(s); match != nil {
 		return match[1][0], s[len(match[0]):], 2
 	}
-	// The delimiter splits the most rows in a row. A comma is the likeliest to
+	// The delimiter splits the most rows on end. A comma is the likeliest to
 	// be within a cell, so it loses a tie.
 	delimiter, best := byte(','), 0
-	for _, candidate := range []byte("\t;,") {
+	for _, candidate := range []byte(delimiters) {
 		rows, _ := split(s, candidate, 1, sampleRows) // a wrong one may trip over quotes
 		run := 0
 		for _, r := range rows {
-			if run++; len(r.cells) == 1 {
+			if run++; len(r.cells) == 1 || r.doubtful {
 				run = 0
 			}
 			if run > best {
@@ -43,11 +45,11 @@ func split(s string, delimiter byte, first, limit int) ([]row, error) {
 	for width := 0; c.rest != "" && len(rows) < limit; {
 		r := row{line: c.line, cells: make([]string, 0, width)}
 		for more := true; more; more = c.advance() {
-			cell, err := c.cell()
+			cell, err := c.cell(&r)
 			if err != nil {
 				return rows, err
 			}
-			r.cells = append(r.cells, strings.TrimSpace(cell))
+			r.cells = append(r.cells, strings.ReplaceAll(strings.TrimSpace(cell), "\u00a0", " "))
 		}
 		if width = len(r.cells); r.extent() > 0 {
 			rows = append(rows, r)
@@ -84,7 +86,7 @@ func (c *cursor) advance() bool {
 	return more
 }
 
-func (c *cursor) cell() (string, error) {
+func (c *cursor) cell(r *row) (string, error) {
 	if c.skipSpaces(); strings.HasPrefix(c.rest, `"`) {
 		return c.quoted()
 	}
@@ -94,6 +96,9 @@ func (c *cursor) cell() (string, error) {
 	}
 	cell := c.rest[:end]
 	c.rest = c.rest[end:]
+	if i := strings.IndexByte(cell, '"'); i > 0 && strings.IndexByte(delimiters, cell[i-1]) >= 0 {
+		r.doubtful = true
+	}
 	return cell, nil
 }
 

@@ -41,7 +41,7 @@ func newNotation(decimal, thousands string) notation {
 
 var (
 	withPoint, withComma = newNotation(".", ","), newNotation(",", ".")
-	typeset              = strings.NewReplacer("\u2212", "-", "\u00a0", " ", "\u202f", " ", "\u2009", " ", "\u2019", "'")
+	typeset              = strings.NewReplacer("\u2212", "-", "\u202f", " ", "\u2009", " ", "\u2019", "'")
 )
 
 // number returns None for a cell that is not one.
