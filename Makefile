@@ -6,7 +6,7 @@ GOLANGCI := $(TOOLS)/golangci-lint-$(GOLANGCI_VERSION)/bin/golangci-lint
 
 PLATFORMS := windows/amd64 darwin/arm64 linux/arm64 js/wasm
 
-.PHONY: build help test lint determinism cross bench
+.PHONY: build help test lint determinism cross example bench
 
 build: ## Build bin/orrery
 	go build -o bin/ ./cmd/orrery
@@ -28,6 +28,11 @@ cross: ## Compile for Windows, macOS, Linux on Arm and the browser (takes PKGS)
 		echo "build $$platform"; \
 		CGO_ENABLED=0 GOOS=$${platform%/*} GOARCH=$${platform#*/} go build -o /dev/null $(PKGS); \
 	done
+
+example: ## Build examples/ring, a module that adds a space and a model, and check its run
+	go -C examples/ring vet .
+	go -C examples/ring build -o ../../bin/ .
+	bin/ring run rumour --json | tr -d ' \n' | grep '"steps":25,.*"informed":101[,}]'
 
 bench: ## Time Orrery beside its peers and plain Go
 	go run ./bench
