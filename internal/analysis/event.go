@@ -220,7 +220,7 @@ func (a *analyzer) lowerEvent(e *event) {
 			slot++
 			local := f.hold(word{f.recall(slot, w), w.kind, ""})
 			if slot == 0 && e.Owner != nil {
-				owner, f.pinned = local, []*plan.Local{local}
+				owner, f.pinned, local.Owner = local, []*plan.Local{local}, true
 			}
 			return local
 		}))

@@ -43,9 +43,9 @@ func (t *Thread) guard(fn *plan.Func, calls func()) {
 func (t *Thread) eventFault(abort *state.Abort) *state.Abort {
 	s := t.Sim
 	if abort.Trouble == state.EndlessInstant {
-		event := s.program.Events[abort.Value]
-		t.Node = &event.Points[0]
-		return t.fault(abort, event.Func, nil, 0)
+		t.Running = state.Array[state.Record](abort.Value)
+		r := t.Running.At(s.mem, 0)
+		t.Node = &s.program.Events[r.Event].Points[r.Point]
 	}
 	if t.Running == 0 {
 		return abort
@@ -141,6 +141,9 @@ func (s *Sim) describe(trouble state.Trouble, value uint64, node any) ir.Diagnos
 		}
 		return say("not-a-number", "give it a finite time", "an event cannot be at time %s", number)
 	case state.BadDelay:
+		if math.IsNaN(number.Float()) {
+			return say("not-a-number", "look for the root or logarithm of a negative number, or inf - inf", "the time to wait is not a number (NaN)")
+		}
 		return say("event-in-the-past", "use max(0, …)", "a process cannot wait for %s", number)
 	case state.BadPriority:
 		return say("bad-value", "keep it within 32 bits", "an event cannot have the priority %d", whole)

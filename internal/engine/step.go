@@ -129,7 +129,7 @@ func (s *Sim) tick(until float64) bool {
 			s.runRule(r)
 		}
 	}
-	s.steps, s.whole = s.steps+1, true
+	s.steps, s.acts, s.whole = s.steps+1, 0, true
 	s.review()
 	return true
 }
@@ -196,9 +196,10 @@ func (s *Sim) review() {
 }
 
 // ask calls a function that only reads, and returns its first result.
-func (s *Sim) ask(fn *plan.Func) uint64 {
+func (s *Sim) ask(fn *plan.Func, params ...uint64) uint64 {
 	t := s.threads[0]
 	s.prepare(fn)
+	copy(t.Words, params)
 	t.guard(fn, func() { s.runner.Call(t, fn) })
 	return t.Words[0]
 }

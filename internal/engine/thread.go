@@ -54,7 +54,7 @@ func (t *Thread) Fail(trouble state.Trouble, value uint64) { t.Sim.mem.Fail(trou
 
 // Entity returns the slot of a value of expression e, which must be an entity.
 func (t *Thread) Entity(k *plan.Kind, e plan.Expr, entity uint64) uint32 {
-	if _, self := e.(plan.Self); self || k.Form == plan.World {
+	if plan.IsMe(e) || k.Form == plan.World {
 		return uint32(entity)
 	}
 	if entity == plan.None {

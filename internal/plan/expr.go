@@ -42,6 +42,15 @@ type Local struct {
 	T     Type
 	Index int
 	Name  string
+	// Owner marks the Ref of an event's owner, which is alive when a call begins.
+	Owner bool
+}
+
+// IsMe reports whether e is Self or an event's owner, and so is known to be an
+// entity that can be read until the call ends.
+func IsMe(e Expr) bool {
+	local, ok := e.(*Local)
+	return e == Self{} || ok && local.Owner
 }
 
 // Self is the Ref of the entity whose turn it is. Its fields stay readable
