@@ -29,6 +29,8 @@ func (f *lowerer) destination(kind *plan.Kind, place *value) []plan.Expr {
 	switch space := kind.Space; {
 	case space == nil:
 		f.unsupported("declare them on a grid, on a graph or in a continuous space", "%s are in no space, so they have no place", kind.Name)
+	case space.Traits.Continuous && place.sort == sortEntity && place.kind == space.Cells:
+		return f.middle(f.pin(place))
 	case space.Traits.Continuous:
 		return f.point(place, space)
 	case place.sort == sortEntity && place.kind.Space == space:
@@ -42,6 +44,18 @@ func (f *lowerer) destination(kind *plan.Kind, place *value) []plan.Expr {
 			"%s stand on sites, and %s is not one", kind.Name, place)
 	}
 	return nil
+}
+
+// middle returns the middle of the part of a unit square that is inside its space.
+// The centre will not do: a side such as 7.3 cuts it off.
+func (f *lowerer) middle(cell *value) []plan.Expr {
+	parts := f.point(cell, cell.kind.Space)
+	for axis, centre := range parts {
+		start := f.widen(f.askAxis(plan.Coordinate, cell.kind, axis, cell.word), plan.Float)
+		ends := f.binary(plan.FAdd, start, f.askAxis(plan.Extent, cell.kind, axis))
+		parts[axis] = f.binary(plan.FMin, centre, f.binary(plan.FMul, ends, plan.FloatConst(0.5)))
+	}
+	return parts
 }
 
 func (f *lowerer) moveTo(a args) *value {

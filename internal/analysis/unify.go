@@ -69,6 +69,10 @@ func (f *lowerer) joinPresent(x, y *value) *value {
 		return y
 	case x.isText() && y.isText():
 		return f.joinTexts(x, y)
+	case x.sort == sortRange && y.isList():
+		return f.joinPresent(&value{sort: sortList, elem: scalar(zero)}, y)
+	case x.isList() && y.sort == sortRange:
+		return f.joinPresent(y, x)
 	case x.isList() && y.isList() && (x.sort != sortRow || y.sort != sortRow || len(x.items) != len(y.items)):
 		elem := f.join(f.elemOf(x), f.elemOf(y))
 		if elem == nil || !f.flat(elem) {

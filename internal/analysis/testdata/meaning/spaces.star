@@ -68,3 +68,17 @@ def main():
     assert seen == 2
 
 setup(main)
+# ---
+model("Squares that the edge cuts", steps = 1)
+
+sea = continuous(2.25, 1.5)
+squares = cells("squares", sea)
+boats = agents("boats", sea, count = 1)
+
+def main():
+    for square in squares:
+        boats[0].move_to(square)
+        assert boats[0].cell == square and spawn(boats, at = square).cell == square
+    assert boats[0].pos == vec(2.125, 1.25) and boats[1].pos == vec(0.5, 0.5)
+
+setup(main)

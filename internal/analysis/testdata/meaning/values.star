@@ -12,6 +12,7 @@ def main():
     assert (opaque(0) or b) == 2 and (a or b) == -7 and (a and b) == 2 and (opaque(0) and b) == 0
     assert (a, b) < (a, 3) and not (a, b) < (a, b) and (a, b) <= (a, b) and (a,) < (a, 0)
     assert b in (1, 2) and b not in range(3, 9) and b in range(0, 9, b) and a not in [x * x for x in range(9)]
+    assert sum(range(4) if a < 0 else [7]) == 6 and sum([0.5] if a < 0 else range(b)) == 0.5
     v = vec(3, opaque(4))
     assert length(v) == 5 and unit(v * 0) == vec(0, 0) and -v + 2 * v == v and dot(v, v) == 25
     assert cross(vec(1, 0, 0), vec(0, opaque(1), 0)) == vec(0, 0, 1) and cross(v, vec(1, 0)) == -4
