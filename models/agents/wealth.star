@@ -24,4 +24,4 @@ invariant("no coin is made or lost", lambda: sum([person.coins for person in peo
 metric("gini", gini)
 metric("broke", lambda: mean([person.coins == 0 for person in people]))
 metric("richest", lambda: max([person.coins for person in people]))
-show(people, color = "coins", palette = "ember")
+show(people, color = "coins", palette = ["#3f5a7a", "#f0a04b", "#fff3c4"])

@@ -2,7 +2,7 @@ load("movement", "XYZ", "bounce_bounds", "clamp_speed", "clear_forces", "flee", 
 
 DT = 0.05
 
-model("Drone swarm", about = "Drones fly a circuit in formation, feel for balloons with rays, part round them and close up again.", dt = DT, steps = 1200)
+model("Drone swarm", about = "Drones fly a circuit in formation, feel for balloons with rays, part round them and close up again.", dt = DT, steps = 1000)
 
 count = param("count", 27, min = 1, max = 125, about = "The number of drones.")
 spacing = param("spacing", 3.0, min = 2.0, max = 5.0, about = "Metres between places in the formation.")
