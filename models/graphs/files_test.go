@@ -77,7 +77,10 @@ func TestGridPathFindsEveryPublishedLength(t *testing.T) {
 			}
 			lines := strings.Split(strings.TrimSpace(string(scenarios)), "\n")[1:]
 			modeltest.Near(t, "the number of scenarios", float64(len(lines)), number(t, row["scen_rows"]), 0)
-			for _, line := range lines {
+			for row, line := range lines {
+				if testing.Short() && row%20 != 0 {
+					continue
+				}
 				words := strings.Fields(line)
 				var ends [4]int
 				for i := range ends {

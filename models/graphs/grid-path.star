@@ -14,11 +14,11 @@ tiles = cells(
     terrain = column(chart, "value", choice(".", "G", "S", "@", "O", "T", "W")),
     cost = inf,
     previous = ref("tiles"),
-    state = choice("unseen", "frontier", "settled", "path"),
+    state = choice("ground", "water", "wall", "frontier", "settled", "path"),
 )
 
 def passable(tile):
-    return tile != None and (tile.terrain in GROUND or tile.terrain == WATER)
+    return tile.terrain in GROUND or tile.terrain == WATER
 
 def can_enter(me, tile):
     return tile.terrain in GROUND or tile.terrain == WATER and me.terrain == WATER
@@ -57,16 +57,15 @@ def trace(tile):
             break
         tile = tile.previous
 
+def survey(me):
+    me.state = "ground" if me.terrain in GROUND else "water" if me.terrain == WATER else "wall"
+
 def begin():
     start = tiles.at(start_x, start_y)
     if start != None:
         reach(start, None, 0.0)
 
-def shade(me):
-    if me.state == "unseen":
-        return 0 if me.terrain in GROUND else 1 if me.terrain == WATER else 2
-    return 3 if me.state == "frontier" else 4 if me.state == "settled" else 5
-
+setup(tiles, survey)
 setup(begin)
 invariant("start_x and start_y are inside the map", lambda: tiles.at(start_x, start_y) != None)
 invariant("goal_x and goal_y are inside the map", lambda: tiles.at(goal_x, goal_y) != None)
@@ -74,4 +73,4 @@ invariant("the start is not on a wall or a tree", lambda: passable(tiles.at(star
 invariant("the goal is not on a wall or a tree", lambda: passable(tiles.at(goal_x, goal_y)))
 metric("cost", lambda: tiles.at(goal_x, goal_y).cost)
 metric("settled", lambda: len([tile for tile in tiles if tile.state in ["settled", "path"]]))
-show(tiles, color = shade, palette = ["#e8e2d2", "#5b9bd5", "#2b2a2e", "#f2c14e", "#b5cfa4", "#ff5d47"])
+show(tiles, color = "state", palette = ["#e8e2d2", "#5b9bd5", "#2b2a2e", "#f2c14e", "#b5cfa4", "#ff5d47"])

@@ -152,7 +152,7 @@ func TestWattsStrogatzHasItsKnownClustering(t *testing.T) {
 	for _, p := range []float64{0, 0.05, 0.2} {
 		g := mustBuild(t, call("watts_strogatz", 5000, 10, p), none, 1)
 		modeltest.Near(t, "the number of edges", float64(len(g.Edges)), 25000, 0)
-		modeltest.Near(t, "the clustering", simple(t, g).clustering(), 2.0/3*math.Pow(1-p, 3), 0.03)
+		modeltest.Near(t, "the clustering", simple(t, g).clustering(), 2.0/3*(1-p)*(1-p)*(1-p), 0.03)
 	}
 }
 
