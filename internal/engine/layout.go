@@ -18,6 +18,7 @@ type kind struct {
 	space *space
 
 	picked   bool // some function draws one of them
+	sparse   bool // it was restored with some ids missing
 	requests bool // their processes ask for resources
 
 	labels  []string // by id, for those that a file named
@@ -28,6 +29,10 @@ type kind struct {
 
 // numbered reports whether entities of a kind have ids apart from their slots.
 func numbered(k *plan.Kind) bool { return k.Form == plan.Agents || k.Form == plan.Edges }
+
+// Mortal reports whether a kind may lack some of the entities that it has had.
+// If not, each one's slot is its id, and its generation is the first.
+func (s *Sim) Mortal(k *plan.Kind) bool { return k.Mortal || s.kinds[k.Index].sparse }
 
 // Kind returns the state of a kind.
 func (s *Sim) Kind(k *plan.Kind) *state.Kind { return s.kinds[k.Index].state }
@@ -55,7 +60,8 @@ func (s *Sim) layRoot() {
 		}
 	}
 	s.root.Records.Size = state.RecordSize + 8*uint32(slots)
-	s.root.Requests.Size = state.RequestSize
+	s.root.Requests.Size = uint32(unsafe.Sizeof(state.Request{}))
+	s.root.Resources.Size = uint32(unsafe.Sizeof(state.Resource{}))
 }
 
 // layKinds places every header before any buffer, so that the addresses which
@@ -252,13 +258,18 @@ func (s *Sim) put(c *state.Column, buffer, i uint32, stored uint64) {
 
 // widen returns a stored value as a word of the column's type.
 func (s *Sim) widen(c *plan.Column, stored uint64) uint64 {
-	switch c.Storage {
+	if c.Storage == plan.Entity {
+		return s.unpack(c.Target, stored)
+	}
+	return widenNumber(c.Storage, stored)
+}
+
+func widenNumber(storage plan.Storage, stored uint64) uint64 {
+	switch storage {
 	case plan.I32:
 		return uint64(int32(stored))
 	case plan.F32:
 		return math.Float64bits(float64(math.Float32frombits(uint32(stored))))
-	case plan.Entity:
-		return s.unpack(c.Target, stored)
 	}
 	return stored
 }

@@ -40,7 +40,7 @@ func (s *Sim) labelKinds() {
 	for i := range s.kinds {
 		k := &s.kinds[i]
 		if k.plan.Form == plan.Cells && k.plan.Space.Traits.Edges {
-			k.labels = k.space.Space.(plugin.Network).Graph().Labels
+			k.labels = s.graph(k).Labels
 		}
 		if k.plan.Form == plan.Agents && k.plan.Decl.Source != "" {
 			if column := findColumn(s.table(k.plan.Decl.Source, k.plan, k.plan.Decl.Pos), "label", "name", "id"); column != nil {
@@ -115,8 +115,11 @@ func (s *Sim) placeRows(k *kind, table *plugin.Table) {
 	}
 }
 
+// graph returns the graph that a kind's space starts with.
+func (s *Sim) graph(k *kind) *plugin.Graph { return k.space.Space.(plugin.Network).Graph() }
+
 func (s *Sim) addEdges(k *kind) {
-	graph := k.space.Space.(plugin.Network).Graph()
+	graph := s.graph(k)
 	k.state.Directed = graph.Directed
 	s.arena.Grow("the edges of the graph", k.state, max(int64(len(graph.Edges)), 1))
 	from, to, weight := s.Column(k.plan.Place[0]), s.Column(k.plan.Place[1]), s.Column(k.plan.Place[2])

@@ -36,14 +36,14 @@ func (t *Thread) proceed(stmt plan.Stmt, args []uint64) uint64 {
 			m.Release(t.Running, t.resource(stmt.Claim, args))
 		}
 	case *plan.Keep:
-		kept, list := state.Make[state.List](t.Sim.arena, "the lists of waiting processes", 1), t.List(stmt.List.Index)
+		kept, list := t.Sim.arena.NewKept(), t.List(stmt.List.Index)
 		*kept.At(m, 0), *list = *list, state.List{}
 		return uint64(kept)
 	case *plan.Take:
 		list := t.List(stmt.List.Index)
-		t.Sim.arena.Free(uint32(list.Data))
-		*list = *state.Array[state.List](args[0]).At(m, 0)
-		t.Sim.arena.Free(uint32(args[0]))
+		kept := state.Array[state.List](args[0])
+		*list, *kept.At(m, 0) = *kept.At(m, 0), *list
+		t.Sim.arena.FreeKept(kept)
 	}
 	return 0
 }
@@ -59,8 +59,7 @@ func (s *Sim) dropKept(at state.Array[state.Record]) {
 	r := at.At(s.mem, 0)
 	for i, slot := range s.program.Events[r.Event].Points[r.Point].Slots {
 		if kept := state.Array[state.List](*state.Words(at).At(s.mem, uint32(i))); slot.Items != nil {
-			s.arena.Free(uint32(kept.At(s.mem, 0).Data))
-			s.arena.Free(uint32(kept))
+			s.arena.FreeKept(kept)
 		}
 	}
 }
@@ -97,7 +96,7 @@ func (s *Sim) gauge(what plan.Question, r *state.Resource) uint64 {
 func (s *Sim) openResources(k *kind, slot uint32) {
 	for _, c := range k.plan.Columns {
 		if c.Storage == plan.Resource {
-			at, header := state.Make[state.Resource](s.arena, "the resources", 1), s.Column(c)
+			at, header := s.mem.NewResource(), s.Column(c)
 			*at.At(s.mem, 0) = state.Resource{Capacity: s.capacity(c), Since: s.root.Now, Changed: s.root.Now}
 			s.put(header, header.Front, slot*header.Length, uint64(at))
 		}
@@ -107,9 +106,7 @@ func (s *Sim) openResources(k *kind, slot uint32) {
 func (s *Sim) closeResources(k *kind, slot uint32) {
 	for _, c := range k.plan.Columns {
 		if c.Storage == plan.Resource {
-			at := state.Array[state.Resource](s.read(c, slot, 0))
-			s.mem.Close(at.At(s.mem, 0))
-			s.arena.Free(uint32(at))
+			s.mem.Close(state.Array[state.Resource](s.read(c, slot, 0)))
 		}
 	}
 }

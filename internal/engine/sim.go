@@ -91,6 +91,7 @@ type Sim struct {
 	interrupter interrupter
 
 	steps   int64
+	acts    int64 // actions since the last step
 	stopped string
 	failure error
 	begun   bool // set-up is over
@@ -237,6 +238,9 @@ func (s *Sim) Param(i int) ir.Value { return s.params[i] }
 // Whole reports whether the run is between two steps, and not cut short inside
 // one by a fault or an interruption.
 func (s *Sim) Whole() bool { return s.whole }
+
+// Failed reports whether a fault, or an interruption inside a step, has ended the run.
+func (s *Sim) Failed() bool { return s.failure != nil }
 
 // Mem returns the run's memory, for back ends.
 func (s *Sim) Mem() state.Mem { return s.mem }

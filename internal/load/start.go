@@ -41,6 +41,15 @@ type Run struct {
 
 // Start binds the model and runs its set-up.
 func (m *Model) Start(ctx context.Context, s Setting) (*Run, error) {
+	return m.begin(s, func(config engine.Config) (*engine.Sim, error) { return engine.New(ctx, m.Program, config) })
+}
+
+// Resume binds the model and goes on from a snapshot, with its params.
+func (m *Model) Resume(s Setting, snap *engine.Snapshot) (*Run, error) {
+	return m.begin(s, func(config engine.Config) (*engine.Sim, error) { return engine.Resume(m.Program, config, snap) })
+}
+
+func (m *Model) begin(s Setting, bind func(engine.Config) (*engine.Sim, error)) (*Run, error) {
 	switch {
 	case s.Seed > MaxSeed:
 		return nil, fmt.Errorf("the seed must be from 0 to %d, not %d", uint64(MaxSeed), s.Seed)
@@ -59,7 +68,7 @@ func (m *Model) Start(ctx context.Context, s Setting) (*Run, error) {
 			config.Inputs[input.Name] = file.Data
 		}
 	}
-	sim, err := engine.New(ctx, m.Program, config)
+	sim, err := bind(config)
 	if err != nil {
 		return nil, err
 	}

@@ -61,7 +61,7 @@ func (c *function) result(t plan.Type) {
 
 func (c *function) byID(e *plan.Ask) {
 	id, k := c.hold(e.Args[0]), c.sim.Kind(e.Kind)
-	if e.Kind.Mortal {
+	if c.sim.Mortal(e.Kind) {
 		c.mark(e)
 		c.f.U32(c.kindAddress(e.Kind)).Get(id)
 		c.call("state.Mem.Find")

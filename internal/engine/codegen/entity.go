@@ -21,7 +21,7 @@ func (c *function) entity(node any, k *plan.Kind, e plan.Expr) wasm.Local {
 func (c *function) living(node any, k *plan.Kind, e plan.Expr) wasm.Local {
 	slot := c.hold(e)
 	c.present(node, e, slot)
-	if k.Mortal && c.values.learn(fact{living, c.values.number(e), c.values.epoch}) {
+	if c.sim.Mortal(k) && c.values.learn(fact{living, c.values.number(e), c.values.epoch}) {
 		c.dead(k, slot)
 		c.failIf(node, state.Removed)
 	}
@@ -55,7 +55,7 @@ func (c *function) dead(k *plan.Kind, slot wasm.Local) {
 
 // id leaves the id of the entity in a slot.
 func (c *function) id(k *plan.Kind, slot wasm.Local) {
-	if k.Mortal {
+	if c.sim.Mortal(k) {
 		c.element(address(c.module, &c.sim.Kind(k).IDs), slot, 8).Mem(wasm.I64Load, 0)
 	} else {
 		c.f.Get(slot).Op(wasm.I64ExtendI32U)
@@ -65,7 +65,7 @@ func (c *function) id(k *plan.Kind, slot wasm.Local) {
 // pack leaves the handle of a slot. Where none is ever removed, every
 // generation is the first, as a cell's is.
 func (c *function) pack(k *plan.Kind, slot wasm.Local) {
-	if k.Mortal {
+	if c.sim.Mortal(k) {
 		c.f.U32(c.kindAddress(k)).Get(slot)
 		c.inline("state.Mem.Pack")
 		return
@@ -75,7 +75,7 @@ func (c *function) pack(k *plan.Kind, slot wasm.Local) {
 }
 
 func (c *function) unpack(k *plan.Kind, handle wasm.Local) {
-	if k.Mortal {
+	if c.sim.Mortal(k) {
 		c.f.U32(c.kindAddress(k)).Get(handle)
 		c.inline("state.Mem.Unpack")
 		return
@@ -85,7 +85,7 @@ func (c *function) unpack(k *plan.Kind, handle wasm.Local) {
 
 // alive leaves a slot, or None if its entity has been removed.
 func (c *function) alive(k *plan.Kind, slot wasm.Local) {
-	if !k.Mortal {
+	if !c.sim.Mortal(k) {
 		c.f.Get(slot)
 		return
 	}

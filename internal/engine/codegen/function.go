@@ -325,7 +325,7 @@ func (c *function) turns(listed bool) {
 	self := c.keep(wasm.I32)
 	f.Get(self)
 	c.set(c.self)
-	if kind.Mortal && !c.fn.Sync {
+	if c.sim.Mortal(kind) && !c.fn.Sync {
 		c.dead(kind, self)
 		f.BrIf(skip)
 	}

@@ -145,7 +145,7 @@ func (c *function) all(s *plan.All) {
 	again, skip := f.Loop(), f.Block()
 	c.pass(s, func() {
 		slot := position
-		if s.Kind.Mortal {
+		if c.sim.Mortal(s.Kind) {
 			c.element(address(c.module, &k.Order), position, 4).Mem(wasm.I32Load, 0)
 			slot = c.keep(wasm.I32)
 			c.dead(s.Kind, slot)

@@ -2,9 +2,7 @@ package state
 
 import (
 	"fmt"
-	"maps"
 	"math/bits"
-	"slices"
 	"sync"
 	"unsafe"
 
@@ -33,9 +31,13 @@ type Arena struct {
 
 	mutex sync.Mutex // threads grow their lists at the same time
 	books books
+
+	// pooled and kept are the blocks that events and resources take.
+	pooled []uint32
+	kept   map[Array[List]]bool
 }
 
-// books is the allocator's own state, which a keyframe copies with the memory.
+// books is the allocator's own state.
 type books struct {
 	top, used int64
 	sizes     map[uint32]uint32 // of the blocks in use
@@ -60,7 +62,7 @@ func NewArena(limit int64) (*Arena, error) {
 	if err != nil {
 		return nil, fmt.Errorf("cannot reserve memory for the state (%w): lower --max-memory", err)
 	}
-	a := &Arena{memory: memory, limit: min(limit, int64(len(memory))-PageSize)}
+	a := &Arena{memory: memory, limit: min(limit, int64(len(memory))-PageSize), kept: map[Array[List]]bool{}}
 	a.books = books{top: RootAddress, sizes: map[uint32]uint32{}, free: map[uint32][]uint32{}}
 	return a, nil
 }
@@ -159,34 +161,4 @@ func Resize[T any](a *Arena, what string, array *Array[T], keep uint32, n int64)
 		a.Free(uint32(*array))
 	}
 	*array = grown
-}
-
-// An Image is a copy of an arena, good only for that arena or one made alike.
-type Image struct {
-	memory []byte
-	books  books
-}
-
-// Size returns the bytes that the image takes.
-func (i *Image) Size() int64 { return int64(len(i.memory) + 16*len(i.books.sizes)) }
-
-// Image copies the arena.
-func (a *Arena) Image() *Image {
-	return &Image{slices.Clone(a.memory[:a.books.top]), a.books.clone()}
-}
-
-// Restore puts the arena back as it was in an image. It may abort.
-func (a *Arena) Restore(i *Image) {
-	a.extend("the keyframe", i.books.top+line)
-	copy(a.memory, i.memory)
-	clear(a.memory[i.books.top:max(i.books.top, a.books.top)])
-	a.books = i.books.clone()
-}
-
-func (b books) clone() books {
-	b.sizes, b.free = maps.Clone(b.sizes), maps.Clone(b.free)
-	for _, size := range slices.Sorted(maps.Keys(b.free)) {
-		b.free[size] = slices.Clone(b.free[size])
-	}
-	return b
 }

@@ -2,8 +2,8 @@ package state
 
 import (
 	"cmp"
+	"maps"
 	"slices"
-	"unsafe"
 )
 
 func (a *Arena) serve(service Service, x, y uint64) {
@@ -111,15 +111,53 @@ func (m Mem) Tidy() {
 }
 
 func (a *Arena) refill(p *Pool) {
-	count := max(PageSize/p.Size, 1)
+	count := max(large/p.Size, 1) << min(len(a.pooled), 6)
 	start := a.Alloc("the waiting events", int64(count)*int64(p.Size))
+	a.pooled = append(a.pooled, start)
 	for i := count; i > 0; i-- {
 		a.Mem().give(p, start+(i-1)*p.Size)
 	}
 }
 
-// RequestSize is the size of a block in Root.Requests.
-const RequestSize = uint32(unsafe.Sizeof(Request{}))
+// NewKept returns an empty list for a waiting process to keep.
+func (a *Arena) NewKept() Array[List] {
+	kept := Make[List](a, "the lists of waiting processes", 1)
+	a.kept[kept] = true
+	return kept
+}
+
+// FreeKept frees a kept list and its items.
+func (a *Arena) FreeKept(kept Array[List]) {
+	a.Free(uint32(kept.At(a.Mem(), 0).Data))
+	a.Free(uint32(kept))
+	delete(a.kept, kept)
+}
+
+// ClearAgenda frees every event, request and resource.
+func (a *Arena) ClearAgenda() {
+	root := a.Mem().Root()
+	for _, kept := range slices.Sorted(maps.Keys(a.kept)) {
+		a.FreeKept(kept)
+	}
+	for _, block := range append(a.pooled, uint32(root.Heap)) {
+		a.Free(block)
+	}
+	a.pooled = a.pooled[:0]
+	root.Records.Free, root.Requests.Free, root.Resources.Free = 0, 0, 0
+	root.Heap, root.Queued, root.QueueRoom, root.Sequence = 0, 0, 0, 0
+}
+
+// Empty leaves a kind of agents or edges with its room, and none in it.
+func (m Mem) Empty(k *Kind) {
+	clear(k.Generations.Slice(m, k.Slots))
+	if k.Requests != 0 {
+		clear(k.Requests.Slice(m, k.Slots))
+	}
+	if k.Gaps != 0 {
+		clear(k.Gaps.Slice(m, k.Room))
+	}
+	k.Live, k.Listed, k.Slots, k.Spare, k.Linked, k.Bins.Packed = 0, 0, 0, 0, false, false
+}
 
 // Pending returns the entries that will still run, in the order that they will.
 func (m Mem) Pending() []Entry {

@@ -111,6 +111,11 @@ func (a *Arena) Pack(k *Kind) {
 func (a *Arena) Connect(k *Kind) {
 	const what = "the graph"
 	m := a.Mem()
+	for node := uint32(0); k.Arcs != 0 && node < k.Sites; node++ {
+		a.Free(uint32(k.Arcs.At(m, node).Data))
+	}
+	a.Free(uint32(k.Arcs))
+	a.Free(uint32(k.ArcBlock))
 	k.Arcs = Make[Arcs](a, what, int64(k.Sites))
 	nodes, total := k.Arcs.Slice(m, k.Sites), int64(0)
 	m.Living(k, func(edge uint32) {
@@ -118,7 +123,8 @@ func (a *Arena) Connect(k *Kind) {
 	})
 	// The block starts with a spare arc so that no node's address is the block's,
 	// and freeing a node's arcs leaves it alone.
-	next := Make[Arc](a, what, total+1) + 8
+	k.ArcBlock = Make[Arc](a, what, total+2)
+	next := k.ArcBlock + 8
 	for i := range nodes {
 		count := nodes[i].Len
 		nodes[i] = Arcs{Data: next}

@@ -46,6 +46,7 @@ type Kind struct {
 	Bins Bins
 	// Arcs holds, for a kind of edges, what leaves each node.
 	Arcs     Array[Arcs]
+	ArcBlock Array[Arc] // holds those of the nodes that have not outgrown it
 	Directed bool
 }
 

@@ -4,8 +4,6 @@
 // The files that [Source] embeds are portable Go. The interpreter calls them,
 // and the compiler translates them into its kernels, so each operation is
 // written once. They allocate, and fail, only through [Mem.Serve].
-//
-// Nothing in the block is a Go pointer, so a copy of it is a keyframe.
 package state
 
 import (
@@ -120,7 +118,8 @@ type Root struct {
 	Heap              Array[Entry]
 	Queued, QueueRoom uint32
 	Sequence          uint32
-	Records, Requests Pool
+
+	Records, Requests, Resources Pool
 
 	Kinds     Array[Kind]
 	KindCount uint32

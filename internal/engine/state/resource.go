@@ -292,8 +292,12 @@ func (m Mem) forfeit(newest *Array[Request]) {
 	}
 }
 
+// NewResource returns a resource for the caller to fill in.
+func (m Mem) NewResource() Array[Resource] { return Array[Resource](m.take(&m.Root().Resources)) }
+
 // Close ends a resource whose entity is removed. Those who wait for it give up.
-func (m Mem) Close(res *Resource) {
+func (m Mem) Close(resource Array[Resource]) {
+	res := resource.At(m, 0)
 	for res.Waiters.First != 0 {
 		at := res.Waiters.First.At(m, 0).Record
 		m.drop(res.Waiters.First)
@@ -302,4 +306,5 @@ func (m Mem) Close(res *Resource) {
 	for res.Holders.First != 0 {
 		m.drop(res.Holders.First)
 	}
+	m.give(&m.Root().Resources, uint32(resource))
 }
