@@ -83,7 +83,7 @@ func TestTheBankServesEveryoneInFlatMemory(t *testing.T) {
 		if err := run.Run(t.Context(), engine.Limit{Steps: -1, Until: time}); err != nil {
 			t.Fatal(err)
 		}
-		return int64(run.Arena().Used())
+		return run.Arena().Used()
 	}
 	// The longest queue so far grows with the logarithm of time, and needs a little.
 	if early, late := usedAt(12_500), usedAt(math.Inf(1)); late > early+64<<10 {
