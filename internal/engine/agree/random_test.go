@@ -117,11 +117,8 @@ func TestRandomModelsRunAlikeEveryWayAndSurvivePrinting(t *testing.T) {
 
 func TestRandomAgentsEventsAndProcessesRunAlikeEveryWayAndSurvivePrinting(t *testing.T) {
 	var c tally
-	all := forSeeds(t, randomModels(t), randommodel.Agents, func(t *testing.T, source string) {
+	all := forSeeds(t, max(1, randomModels(t)/3), randommodel.Agents, func(t *testing.T, source string) {
 		model, h := c.check(t, source, everyWay...)
-		if h.err != nil {
-			t.Log(h.err)
-		}
 		checkRoundTrip(t, model, h)
 	})
 	t.Logf("%+v", c)

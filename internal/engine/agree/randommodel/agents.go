@@ -79,6 +79,9 @@ func (w *writer) agents() string {
 	for i := 1 + w.IntN(3); ticks && i > 0; i-- {
 		w.agentRule(s, oneOf(w, "ants", "ants", "bees", "board"))
 	}
+	if ticks && s.meets("lattice") {
+		w.census(s)
+	}
 	if ticks && w.oneIn(3) {
 		s.loops = 1
 		w.line(actor(s, "").allow("draws free whole"), 2, "def govern():\n    {turn}\nrule(govern)")
@@ -177,6 +180,15 @@ func (w *writer) events(s scope) scope {
 		w.line(s.allow("draws"), 1, fmt.Sprintf(f.start, names[i]))
 	}
 	return s
+}
+
+// census writes a rule short enough for its loop over neighbours to be unrolled,
+// in which ants come to share sites and cease to.
+func (w *writer) census(s scope) {
+	count := oneOf(w, "len([n for n in me.neighbors() if n.food % 3 > 0])", "sum([n.id + 1 for n in me.neighbors(shape = {@shape})])")
+	place := oneOf(w, "pick_empty(ants)", "pick_empty(ants)", "pick(me.cell.neighbors())")
+	w.line(s, 0, "def census(me):\n    me.food += "+count+"\n    me.move_to("+place+" or me.cell)")
+	fmt.Fprintf(w, "rule(ants, census, order = %q)\n", oneOf(w, "sync", "random", "fixed"))
 }
 
 func (w *writer) agentRule(s scope, kind string) {
