@@ -1,0 +1,141 @@
+import { decodeFrame } from "./frame";
+import type { Commands, Diagnostic, Events, Failure, Message, RunFrame } from "./protocol";
+
+/** Carries messages to an engine: over a socket, or to a worker. */
+export interface Transport {
+  send(text: string): void;
+  close(): void;
+}
+
+export interface TransportListener {
+  opened(): void;
+  /** The transport goes on trying, and calls `opened` when it is back. */
+  lost(): void;
+  received(message: string | ArrayBuffer): void;
+}
+
+/** A command that the engine refused, or that never reached it. */
+export class EngineError extends Error {
+  readonly code?: string;
+  readonly diagnostics: Diagnostic[];
+
+  constructor(failure: Failure) {
+    super(failure.message);
+    this.code = failure.code;
+    this.diagnostics = failure.diagnostics ?? [];
+  }
+}
+
+interface Signals extends Events {
+  /** Comes inside an animation frame, so a listener may draw at once. */
+  frame: RunFrame[];
+  connected: boolean;
+}
+
+interface Pending {
+  resolve(result: never): void;
+  reject(error: EngineError): void;
+}
+
+const lost: Failure = { code: "lost", message: "the connection to the engine is lost" };
+
+/** The client's side of the command protocol. */
+export class Engine {
+  private readonly transport: Transport;
+  private readonly pending = new Map<number, Pending>();
+  private readonly listeners = new Map<string, Set<(data: never) => void>>();
+  /** Commands made before the first connection. Undefined once there has been one. */
+  private early?: string[] = [];
+  private lastId = 0;
+  connected = false;
+
+  constructor(connect: (listener: TransportListener) => Transport) {
+    this.transport = connect({
+      opened: () => this.opened(),
+      lost: () => this.lost(),
+      received: (message) => this.received(message),
+    });
+  }
+
+  call<Op extends keyof Commands>(op: Op, args: Commands[Op]["args"]): Promise<Commands[Op]["result"]> {
+    if (!this.connected && !this.early) {
+      return Promise.reject(new EngineError(lost));
+    }
+    const id = ++this.lastId;
+    const text = JSON.stringify({ id, op, args });
+    return new Promise((resolve, reject) => {
+      this.pending.set(id, { resolve, reject });
+      if (this.early) {
+        this.early.push(text);
+      } else {
+        this.transport.send(text);
+      }
+    });
+  }
+
+  /** Adds a listener, and returns the function that removes it. */
+  on<Name extends keyof Signals>(name: Name, listener: (data: Signals[Name]) => void): () => void {
+    const set = this.listeners.get(name) ?? new Set();
+    this.listeners.set(name, set.add(listener));
+    return () => set.delete(listener);
+  }
+
+  close(): void {
+    this.transport.close();
+    this.lost();
+  }
+
+  private emit(name: string, data: unknown): void {
+    for (const listener of [...(this.listeners.get(name) ?? [])]) {
+      listener(data as never);
+    }
+  }
+
+  private opened(): void {
+    const early = this.early ?? [];
+    this.connected = true;
+    this.early = undefined;
+    for (const text of early) {
+      this.transport.send(text);
+    }
+    this.emit("connected", true);
+  }
+
+  private lost(): void {
+    this.connected = false;
+    this.early = undefined;
+    for (const pending of this.pending.values()) {
+      pending.reject(new EngineError(lost));
+    }
+    this.pending.clear();
+    this.emit("connected", false);
+  }
+
+  private received(data: string | ArrayBuffer): void {
+    if (typeof data !== "string") {
+      this.showFrame(data);
+      return;
+    }
+    const message: Message = JSON.parse(data);
+    if ("event" in message) {
+      this.emit(message.event, message.data);
+      return;
+    }
+    const pending = this.pending.get(message.id);
+    this.pending.delete(message.id);
+    if ("error" in message) {
+      pending?.reject(new EngineError(message.error));
+    } else {
+      pending?.resolve(message.result as never);
+    }
+  }
+
+  // Asking for the next frame before drawing this one lets the engine work while the page does.
+  // A hidden tab gets no animation frames, and so is sent none.
+  private showFrame(data: ArrayBuffer): void {
+    requestAnimationFrame(() => {
+      this.call("drawn", {}).catch(() => {}); // a new connection starts with a fresh frame
+      this.emit("frame", decodeFrame(data));
+    });
+  }
+}
