@@ -78,6 +78,10 @@ func (m *Model) begin(s Setting, bind func(engine.Config) (*engine.Sim, error)) 
 // Inputs reads every input of the model: from paths, by name, or else from its
 // default. A default is read once, however many runs use it.
 func (m *Model) Inputs(paths map[string]string) (map[string]*File, error) {
+	return m.inputs(paths, ReadFile)
+}
+
+func (m *Model) inputs(paths map[string]string, read func(*plugin.Registry, string) (*File, error)) (map[string]*File, error) {
 	var names []string
 	for _, input := range m.IR.Inputs {
 		names = append(names, input.Name)
@@ -92,7 +96,7 @@ func (m *Model) Inputs(paths map[string]string) (map[string]*File, error) {
 		var err error
 		switch given, ok := paths[input.Name]; {
 		case ok:
-			files[input.Name], err = ReadFile(m.registry, given)
+			files[input.Name], err = read(m.registry, given)
 		case input.Default != "":
 			files[input.Name], err = m.defaultInput(input.Default)
 		default:

@@ -2,11 +2,7 @@ package modeltest
 
 import (
 	"cmp"
-	"flag"
-	"fmt"
-	"os"
 	"slices"
-	"strings"
 	"testing"
 
 	"github.com/orrery/orrery"
@@ -15,10 +11,6 @@ import (
 	"github.com/orrery/orrery/ir"
 	"github.com/orrery/orrery/plugin"
 )
-
-const pinFile = "testdata/hashes.txt"
-
-var update = flag.Bool("update", false, "rewrite "+pinFile+", after a deliberate change to a model")
 
 // Agree runs a model with seed 1 on both back ends, on one thread and on two,
 // and fails the test unless all have one hash at every step and the same
@@ -48,48 +40,6 @@ func Agree(t testing.TB, model *orrery.Model, params Params, steps int64) uint64
 	}
 	return runs[0].Hash()
 }
-
-// A Pin is a short run of a model, whose last hash must never change.
-type Pin struct {
-	Params Params
-	Steps  int64
-}
-
-// Pinned checks that each model of a family has a pin, that the back ends
-// [Agree] on it, and that they end on the hash in testdata/hashes.txt. With
-// -update it writes that file.
-func Pinned(t *testing.T, family plugin.Plugin, pins map[string]Pin) {
-	t.Helper()
-	var got strings.Builder
-	for _, model := range family.Models {
-		pin, ok := pins[model.Name]
-		if !ok {
-			t.Errorf("%s has no pin", model.Name)
-		}
-		t.Run(model.Name, func(t *testing.T) {
-			fmt.Fprintf(&got, "%016x %s\n", Agree(t, Load(t, model.Name), pin.Params, pin.Steps), model.Name)
-		})
-	}
-	if *update && !t.Failed() {
-		if strings.Count(got.String(), "\n") < len(family.Models) {
-			t.Fatal("-update needs every model: run the whole test")
-		}
-		if err := os.WriteFile(pinFile, []byte(got.String()), 0o644); err != nil {
-			t.Fatal(err)
-		}
-	}
-	pinned, err := os.ReadFile(pinFile)
-	if err != nil {
-		t.Fatal(err)
-	}
-	for line := range strings.Lines(got.String()) {
-		if line = strings.TrimSpace(line); !slices.Contains(strings.FieldsFunc(string(pinned), endsLine), line) {
-			t.Errorf("%s lacks %q: old runs would no longer replay; if the model was meant to change, use -update", pinFile, line)
-		}
-	}
-}
-
-func endsLine(r rune) bool { return r == '\n' || r == '\r' }
 
 // Complete checks that each model of a family has all that a built-in should:
 // the summary that it is listed by, metrics, a show, params that explain

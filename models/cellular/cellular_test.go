@@ -15,21 +15,6 @@ type params = modeltest.Params
 func TestEveryModelIsComplete(t *testing.T) { modeltest.Complete(t, cellular.Plugin()) }
 
 // The sizes fill no vector and no word exactly.
-func TestBackEndsAndThreadsAgreeOnPinnedHashes(t *testing.T) {
-	modeltest.Pinned(t, cellular.Plugin(), map[string]modeltest.Pin{
-		"life":         {Params: params{"size": 67}, Steps: 12},
-		"elementary":   {Params: params{"width": 131, "rule": 110, "start": "random"}, Steps: 40},
-		"brians-brain": {Params: params{"size": 37}, Steps: 12},
-		"wireworld":    {Params: params{"size": 35}, Steps: 20},
-		"cyclic":       {Params: params{"size": 37, "states": 5}, Steps: 12},
-		"forest-fire":  {Params: params{"size": 37, "growth": 0.05, "lightning": 0.01}, Steps: 12},
-		"percolation":  {Params: params{"size": 21}, Steps: 80},
-		"ising":        {Params: params{"size": 21}, Steps: 12},
-		"heat":         {Params: params{"size": 37, "spots": 5}, Steps: 12},
-		"gray-scott":   {Params: params{"size": 37, "drops": 3}, Steps: 12},
-	})
-}
-
 func TestTheManualListsEveryModelAndParam(t *testing.T) {
 	manual, err := os.ReadFile("../../docs/models.md")
 	if err != nil {

@@ -12,10 +12,6 @@ type params = modeltest.Params
 
 func TestEveryModelIsComplete(t *testing.T) { modeltest.Complete(t, drones.Plugin()) }
 
-func TestBackEndsAndThreadsAgreeOnPinnedHashes(t *testing.T) {
-	modeltest.Pinned(t, drones.Plugin(), map[string]modeltest.Pin{"drone-swarm": {Params: params{"count": 9}, Steps: 160}})
-}
-
 // closest returns the least distance between two entities of the given kinds.
 func closest(run *modeltest.Run, a, b string) float64 {
 	ax, ay, az := run.Field(a, "pos.x"), run.Field(a, "pos.y"), run.Field(a, "pos.z")

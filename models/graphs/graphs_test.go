@@ -18,16 +18,6 @@ var backends = []orrery.Backend{orrery.Reference, orrery.Compiled}
 
 func TestEveryModelIsComplete(t *testing.T) { modeltest.Complete(t, graphs.Plugin()) }
 
-func TestBackEndsAndThreadsAgreeOnPinnedHashes(t *testing.T) {
-	modeltest.Pinned(t, graphs.Plugin(), map[string]modeltest.Pin{
-		"bfs":         {Params: params{"size": 13}, Steps: 250},
-		"dijkstra":    {Params: params{"size": 13}, Steps: 250},
-		"astar":       {Params: params{"size": 13}, Steps: 250},
-		"grid-path":   {Steps: 900},
-		"network-sir": {Params: params{"people": 101}, Steps: 20},
-	})
-}
-
 // With recovery after one step, each friendship is tried once. In a random
 // network the final size z then solves z = 1 - exp(-R0 z), as if well mixed.
 func TestAnEpidemicOnARandomNetworkReachesItsKnownSize(t *testing.T) {

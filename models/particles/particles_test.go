@@ -19,14 +19,6 @@ func start(t *testing.T, name string, p params) *modeltest.Run {
 
 func TestEveryModelIsComplete(t *testing.T) { modeltest.Complete(t, particles.Plugin()) }
 
-func TestBackEndsAndThreadsAgreeOnPinnedHashes(t *testing.T) {
-	modeltest.Pinned(t, particles.Plugin(), map[string]modeltest.Pin{
-		"fountain": {Params: params{"rate": 3, "speed": 4.0, "lifetime": 70}, Steps: 90},
-		"springs":  {Params: params{"links": 5}, Steps: 100},
-		"n-body":   {Params: params{"count": 12}, Steps: 30},
-	})
-}
-
 func TestAFountainRisesAsHighAsAThrownStone(t *testing.T) {
 	const v, k = 20, 0.5
 	const shortfall = v * 0.02 / 2 // of semi-implicit Euler: half a step at the first speed

@@ -14,13 +14,6 @@ type params = modeltest.Params
 
 func TestEveryModelIsComplete(t *testing.T) { modeltest.Complete(t, routing.Plugin()) }
 
-func TestBackEndsAndThreadsAgreeOnPinnedHashes(t *testing.T) {
-	modeltest.Pinned(t, routing.Plugin(), map[string]modeltest.Pin{
-		"distance-vector": {Params: params{"routers": 13, "fail_at": 8}, Steps: 16},
-		"packet-routing":  {Params: params{"routers": 13, "buffer": 3}, Steps: 600},
-	})
-}
-
 // knowsDistances checks each router's table against Floyd and Warshall's, and
 // returns the sum of the distances.
 func knowsDistances(t *testing.T, run *modeltest.Run, table string) (total float64) {

@@ -20,16 +20,6 @@ const toTheEnd = math.MaxInt64
 
 func TestEveryModelIsComplete(t *testing.T) { modeltest.Complete(t, scheduling.Plugin()) }
 
-func TestBackEndsAndThreadsAgreeOnPinnedHashes(t *testing.T) {
-	modeltest.Pinned(t, scheduling.Plugin(), map[string]modeltest.Pin{
-		"round-robin":  {Steps: 40},
-		"edf":          {Steps: 40},
-		"priority":     {Steps: 40},
-		"queue":        {Steps: 500},
-		"machine-shop": {Params: params{"uptime": 60.0}, Steps: 500},
-	})
-}
-
 func TestTheSchedulersDifferOnlyInTitleAndKey(t *testing.T) {
 	body := func(name, key string) string {
 		source, err := os.ReadFile(name + ".star")

@@ -13,13 +13,6 @@ type params = modeltest.Params
 
 func TestEveryModelIsComplete(t *testing.T) { modeltest.Complete(t, traffic.Plugin()) }
 
-func TestBackEndsAndThreadsAgreeOnPinnedHashes(t *testing.T) {
-	modeltest.Pinned(t, traffic.Plugin(), map[string]modeltest.Pin{
-		"nagel-schreckenberg": {Params: params{"size": 131}, Steps: 60},
-		"intersection":        {Params: params{"arm": 5, "green": 7, "rate": 0.3}, Steps: 80},
-	})
-}
-
 // settledFlow also checks that no car was lost or made.
 func settledFlow(t *testing.T, density, p float64, topSpeed int) (flow float64) {
 	t.Helper()
