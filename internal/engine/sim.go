@@ -17,13 +17,8 @@ import (
 	"github.com/orrery/orrery/plugin"
 )
 
-// The limits of a run that sets none.
-const (
-	DefaultMemory = 2 << 30
-	DefaultWork   = 1_000_000_000
-)
-
-const maxThreads = 256
+// DefaultWork is the limit on work of a run that sets none.
+const DefaultWork = 1_000_000_000
 
 // Config is everything about a run but its plan.
 type Config struct {

@@ -33,16 +33,18 @@ func Available() bool {
 // base returns where a run's memory starts within a kernel's.
 func base(*engine.Sim) uint32 { return 0 }
 
+func hasVectors() bool { return true }
+
+// withFallback adds nothing, as wazero refuses no kernel.
+func withFallback(r *runner) (engine.Runner, error) { return r, nil }
+
 // shared is the process's one runtime, and the modules that it has compiled.
 // Runs of one model at one size have the same kernels, byte for byte.
 var shared struct {
 	sync.Mutex
 	runtime  wazero.Runtime
-	compiled map[string]wazero.CompiledModule
-	order    []string
+	compiled kernelCache[wazero.CompiledModule]
 }
-
-const mostCompiled = 256
 
 type callerKey struct{}
 
@@ -71,7 +73,7 @@ func startRuntime(ctx context.Context) error {
 		NewFunctionBuilder().WithGoFunction(api.GoFunc(perform), []api.ValueType{i32}, nil).Export(performName).
 		Instantiate(ctx)
 	if err == nil {
-		shared.runtime, shared.compiled = r, map[string]wazero.CompiledModule{}
+		shared.runtime = r
 	}
 	return err
 }
@@ -85,19 +87,11 @@ func instantiate(ctx context.Context, code []byte) (api.Module, error) {
 			return nil, err
 		}
 	}
-	compiled, ok := shared.compiled[string(code)]
-	if !ok {
-		var err error
-		if compiled, err = shared.runtime.CompileModule(ctx, code); err != nil {
-			return nil, err
-		}
-		if len(shared.order) == mostCompiled {
-			_ = shared.compiled[shared.order[0]].Close(ctx) // its instances live on
-			delete(shared.compiled, shared.order[0])
-			shared.order = shared.order[1:]
-		}
-		key := string(code)
-		shared.compiled[key], shared.order = compiled, append(shared.order, key)
+	compiled, err := shared.compiled.get(code,
+		func() (wazero.CompiledModule, error) { return shared.runtime.CompileModule(ctx, code) },
+		func(old wazero.CompiledModule) { _ = old.Close(ctx) }) // its instances live on
+	if err != nil {
+		return nil, err
 	}
 	return shared.runtime.InstantiateModule(ctx, compiled, wazero.NewModuleConfig().WithName("").WithStartFunctions())
 }

@@ -147,6 +147,8 @@ func (m *module) turns(rule *plan.Rule) {
 		m.grain = cellGrain
 		if body.frame != nil {
 			m.Reason = "it is too long"
+		} else if !hasVectors() {
+			m.Reason = "this browser has no vector instructions"
 		} else if vector := m.vectorise(fn, scalar); vector != nil {
 			arguments().Get(f.Param(0)).Mem(wasm.I32Load, m.scratchOffset()).Call(vector).If()
 			f.Return().End()

@@ -15,7 +15,7 @@ import (
 )
 
 // Backend is the [engine.Backend].
-func Backend(sim *engine.Sim) (engine.Runner, error) { return newRunner(sim), nil }
+func Backend(sim *engine.Sim) (engine.Runner, error) { return withFallback(newRunner(sim)) }
 
 func newRunner(sim *engine.Sim) *runner {
 	return &runner{
