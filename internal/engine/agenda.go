@@ -87,6 +87,12 @@ func (s *Sim) agenda() *Agenda {
 	return &r.Agenda
 }
 
+// AgendaSize counts the waiting tasks and the resources. It costs as much as a hash of them.
+func (s *Sim) AgendaSize() int {
+	agenda := s.agenda()
+	return len(agenda.Tasks) + len(agenda.Resources)
+}
+
 func (s *Sim) eachResource(visit func(c *plan.Column, slot uint32, at state.Array[state.Resource])) {
 	for i := range s.kinds {
 		for _, c := range s.kinds[i].plan.Columns {

@@ -136,7 +136,7 @@ func (r *Run) swap(ctx context.Context, rules *ir.Model) error {
 	if err != nil || r.now.Stopped() != "" && r.now.Stopped() != engine.StoppedIdle {
 		return engine.Refuse("the run has ended")
 	}
-	model, err := load.Loader{Registry: r.now.Model.Registry()}.IR(ctx, rules)
+	model, err := underRules(ctx, r.now.Model, rules)
 	if err != nil {
 		return engine.Refuse("%v", err)
 	}
@@ -150,6 +150,15 @@ func (r *Run) swap(ctx context.Context, rules *ir.Model) error {
 	}
 	r.replace(next)
 	return nil
+}
+
+// underRules opens other rules in the place of a model, and under its name.
+func underRules(ctx context.Context, old *load.Model, rules *ir.Model) (*load.Model, error) {
+	model, err := load.Loader{Registry: old.Registry()}.IR(ctx, rules)
+	if err == nil {
+		model.Name, model.File = old.Name, old.File
+	}
+	return model, err
 }
 
 // carried returns a snapshot without the params whose defaults the new rules

@@ -3,6 +3,7 @@ package record
 import (
 	"context"
 	"errors"
+	"maps"
 	"math"
 	"slices"
 
@@ -31,7 +32,8 @@ func (o Origin) Start(ctx context.Context) (*load.Run, error) {
 // again, until a new intent replaces what was to come. It is for one goroutine.
 type Run struct {
 	origin Origin
-	first  int64 // the step of the origin
+	first  int64   // the step of the origin
+	began  float64 // and its time
 	now    *load.Run
 
 	entries []Entry
@@ -49,7 +51,7 @@ func Start(ctx context.Context, origin Origin) (*Run, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Run{origin: origin, first: now.Steps(), now: now, reached: now.Steps()}, nil
+	return &Run{origin: origin, first: now.Steps(), began: now.Time(), now: now, reached: now.Steps()}, nil
 }
 
 // Sim returns the simulation, to read. It is good until the run next changes,
@@ -67,6 +69,14 @@ func (r *Run) Span() (first, reached int64) { return r.first, r.reached }
 
 // Moment returns the present.
 func (r *Run) Moment() Moment { return Moment{r.now.Steps(), r.now.Time()} }
+
+// atOrigin reports whether nothing has happened yet, not even a move of the clock.
+func (r *Run) atOrigin() bool {
+	return r.applied == 0 && r.now.Whole() && r.Moment() == Moment{r.first, r.began}
+}
+
+// failure returns what has ended the run, or nil. A run to step 0 does no more than report it.
+func (r *Run) failure() error { return r.now.Run(context.Background(), engine.Limit{}) }
 
 // Close frees the run.
 func (r *Run) Close() { r.now.Close() }
@@ -91,6 +101,7 @@ func (r *Run) forgetFuture() {
 // Submit puts an intent to the checker. An [*engine.Refusal] has changed
 // nothing; any other error means that it was admitted, and the run failed.
 func (r *Run) Submit(ctx context.Context, in Intent) error {
+	in.Args, in.IDs = maps.Clone(in.Args), slices.Clone(in.IDs) // the caller may use them again
 	entry := Entry{r.Moment(), in}
 	err := r.apply(ctx, in)
 	if _, refused := errors.AsType[*engine.Refusal](err); refused {

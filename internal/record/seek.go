@@ -65,7 +65,7 @@ func (r *Run) Fork() (*Run, error) {
 	if err != nil {
 		return nil, err
 	}
-	fork := &Run{origin: r.origin, first: r.first, now: now, entries: r.entries, applied: r.applied, keyframes: r.keyframes}
+	fork := &Run{origin: r.origin, first: r.first, began: r.began, now: now, entries: r.entries, applied: r.applied, keyframes: r.keyframes}
 	fork.keyframes.frames = slices.Clone(r.keyframes.frames)
 	fork.forgetFuture()
 	return fork, nil
