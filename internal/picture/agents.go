@@ -3,6 +3,7 @@ package picture
 import (
 	"errors"
 	"math"
+	"slices"
 
 	"github.com/orrery/orrery/ir"
 	"github.com/orrery/orrery/plugin"
@@ -61,7 +62,27 @@ func drawAgents(scene plugin.Scene) (plugin.Drawing, error) {
 }
 
 func newDrawing(scene plugin.Scene, bounds plugin.Box) plugin.Drawing {
-	return plugin.Drawing{Bounds: bounds, Legend: []plugin.Legend{scene.Scale.Legend()}}
+	return plugin.Drawing{Bounds: bounds, Legend: []plugin.Legend{legendOf(scene)}}
+}
+
+// aboveGround cuts from a named ramp the dark end, in which an agent would be lost.
+func aboveGround(p palette) palette {
+	if first := p.colors[0]; p.ramp && max(first[0], first[1], first[2]) <= ground[2] {
+		p.colors = p.colors[len(p.colors)/3:]
+	}
+	return p
+}
+
+// legendOf names a kind that is all of one colour, if there are others to tell it from.
+func legendOf(scene plugin.Scene) plugin.Legend {
+	legend := scene.Scale.Legend()
+	if n := scene.Kind.Len(); legend.Keys != nil || legend.Ramp != nil || n == 0 || n > mostDiscs || len(scene.State.Kinds()) == 1 {
+		return legend
+	}
+	if colors := slices.Compact(colorsOf(scene)); len(colors) == 1 {
+		return plugin.Legend{Keys: []plugin.Key{{Label: scene.Kind.Name(), Color: colors[0]}}}
+	}
+	return legend
 }
 
 // onSites tells a frame whose sites are points from one whose sites are unit squares.
@@ -77,12 +98,12 @@ func planeOf(frame plugin.Frame) plugin.Box {
 func usualRadius(scene plugin.Scene, frame plugin.Frame) float64 {
 	pixel := max(frame.Size[0], frame.Size[1]) / stageSide
 	gap := math.Sqrt(frame.Size[0] * frame.Size[1] / float64(max(scene.Kind.Len(), 1)))
-	radius := min(max(gap/5, pixel), 6*pixel)
+	radius := min(max(gap/5, pixel), 5*pixel)
 	if onSites(frame) {
 		radius = max(0.42, min(gap/20, 4*pixel))
 	}
 	if len(scene.Heading) > 0 {
-		radius *= 1.7 // an arrowhead covers about a third of its circle
+		radius *= 1.4 // an arrowhead covers about a third of its circle
 	}
 	return radius
 }

@@ -35,6 +35,9 @@ type Run interface {
 type Camera struct {
 	// Animate must be set before the run for a GIF to show more than its end.
 	Animate bool
+	// Resolution is the most pixels along a side of an image in a draw list. Zero
+	// stands for that of a PNG, or with Animate that of a GIF.
+	Resolution int
 
 	run      Run
 	subjects []*subject
@@ -106,10 +109,47 @@ func (c *Camera) Observe() error {
 }
 
 func (c *Camera) resolution() int {
-	if c.Animate {
+	switch {
+	case c.Resolution > 0:
+		return c.Resolution
+	case c.Animate:
 		return movingResolution
 	}
 	return stillResolution
+}
+
+// A Drawing is the draw list of one show.
+type Drawing struct {
+	plugin.Drawing
+	Kind, View string
+	// Panel is the index of the first drawing that this one lies over, or else its
+	// own. Later panels are already moved below the first, and scaled to its width.
+	Panel int
+}
+
+// Drawings returns the draw lists of the present step, from back to front.
+func (c *Camera) Drawings() ([]Drawing, error) {
+	now, err := c.shoot()
+	if err != nil {
+		return nil, err
+	}
+	drawings := make([]Drawing, len(c.subjects))
+	for i, s := range c.subjects {
+		drawings[i] = Drawing{now.drawings[i], s.show.Kind.Name, s.view.Name, panelOf(c.subjects, i)}
+	}
+	return drawings, nil
+}
+
+// Rewind forgets what was observed of the present step and those after it. Call
+// it once the run has gone back. Colour scales stay as wide as they have grown.
+func (c *Camera) Rewind() {
+	c.unseen = c.run.Steps()
+	c.frames.cut(c.unseen)
+	for _, s := range c.subjects {
+		if s.history != nil {
+			s.history.cut(c.unseen)
+		}
+	}
 }
 
 func (c *Camera) shoot() (shot, error) {

@@ -3,6 +3,7 @@ package picture_test
 import (
 	"bytes"
 	"encoding/json"
+	"errors"
 	"image"
 	"image/gif"
 	"image/png"
@@ -16,6 +17,7 @@ import (
 	"github.com/orrery/orrery/internal/engine"
 	"github.com/orrery/orrery/internal/load"
 	"github.com/orrery/orrery/internal/picture"
+	"github.com/orrery/orrery/ir"
 	"github.com/orrery/orrery/plugin"
 )
 
@@ -317,5 +319,40 @@ func TestABrokenDrawListIsAnError(t *testing.T) {
 		if err := follow(t, start(t, counter), false, 0, 0, viewOf(d)).WritePNG(&bytes.Buffer{}); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %s", err, want)
 		}
+	}
+}
+
+func TestARewoundCameraDrawsOnlyWhatTheRunDoesNext(t *testing.T) {
+	const source = `
+road = grid(8, 1, wrap = True)
+ground = cells("ground", road, paved = True)
+cars = agents("cars", road, count = 1)
+speed = param("speed", 1)
+rule(cars, lambda me: me.move_to(ground.at(me.x + speed, 0)))
+show(ground)
+show(cars, color = "red")`
+	drawings := func(detour int64) []picture.Drawing {
+		sim := start(t, source)
+		first, err := sim.Snapshot()
+		if err == nil {
+			err = sim.SetParam(0, ir.Int(3))
+		}
+		camera := follow(t, sim, false, -1, detour)
+		err = errors.Join(err, sim.Restore(first), sim.SetParam(0, ir.Int(1)))
+		for camera.Rewind(); camera.Next() <= 5; err = errors.Join(err, camera.Observe()) {
+			advance(t, sim, camera.Next())
+		}
+		all, drawErr := camera.Drawings()
+		if err = errors.Join(err, drawErr); err != nil {
+			t.Fatal(err)
+		}
+		return all
+	}
+	got := drawings(9)
+	if !reflect.DeepEqual(got, drawings(0)) {
+		t.Error("the detour left a trace")
+	}
+	if cars := got[1]; cars.Kind != "cars" || cars.View != "spacetime" || cars.Panel != 0 {
+		t.Errorf("the second drawing is of %s as %s, in panel %d", cars.Kind, cars.View, cars.Panel)
 	}
 }

@@ -44,6 +44,7 @@ type chart struct {
 	place  func(node int) point
 	bounds plugin.Box
 	radius float64 // of a node
+	lane   float64 // the width of an edge in a frame
 	pixel  float64 // about
 	framed bool
 }
@@ -53,6 +54,9 @@ func chartOf(kind plugin.Kind) chart {
 	if frame, ok := frameOf(kind); ok {
 		c.place = func(node int) point { p := frame.Centre(node); return point{p[0], p[1]} }
 		c.bounds, c.radius, c.framed = planeOf(frame), 0.3, true
+		if c.lane = c.radius; c.graph.Nodes > mostNames {
+			c.lane = 2 * c.radius // so that a maze reads as passages, and not as beads
+		}
 		c.pixel = max(c.bounds.W, c.bounds.H) / stageSide
 		return c
 	}
@@ -62,11 +66,14 @@ func chartOf(kind plugin.Kind) chart {
 		c.bounds = union(c.bounds, plugin.Box{X: p[0], Y: p[1]})
 	}
 	c.pixel = max(c.bounds.W, c.bounds.H, 1) / stageSide
-	c.radius = c.pixel * min(max(130/math.Sqrt(float64(len(places))), 1.5), 20)
+	c.radius = c.pixel * min(max(130/math.Sqrt(float64(len(places))), 2), 20)
 	pad := 2*c.radius + 24*c.pixel
 	c.bounds = plugin.Box{X: c.bounds.X - pad, Y: c.bounds.Y - pad, W: c.bounds.W + 2*pad, H: c.bounds.H + 2*pad}
 	return c
 }
+
+// rim is the width of the outline that shows up a dark node.
+func (c chart) rim() float64 { return min(max(c.radius/6, c.pixel/2), 1.5*c.pixel) }
 
 func drawGraph(scene plugin.Scene) (plugin.Drawing, error) {
 	kind := scene.Kind
@@ -84,7 +91,7 @@ func drawGraph(scene plugin.Scene) (plugin.Drawing, error) {
 		return d, nil
 	}
 	nodes := discsOf(scene, c.radius, c.place)
-	d.Layers = append(d.Layers, rims(nodes, min(1.5*c.pixel, c.radius/4), wire))
+	d.Layers = append(d.Layers, rims(nodes, c.rim(), wire))
 	top := plugin.Layer{Discs: nodes}
 	if c.framed {
 		top.Segments = c.corridors(edges, nodes)
@@ -121,7 +128,7 @@ func (c chart) wires(edges []plugin.Edge, resolution int) (l plugin.Layer) {
 	}
 	width := max(c.radius/9, c.pixel)
 	if c.framed {
-		width = c.radius + 2*min(1.5*c.pixel, c.radius/4)
+		width = c.lane + 2*c.rim()
 	}
 	for _, e := range edges {
 		from, to := c.place(int(e.From)), c.place(int(e.To))
@@ -147,8 +154,8 @@ func (c chart) corridors(edges []plugin.Edge, nodes []plugin.Disc) (halves []plu
 	for _, e := range evenly(edges, 2*mostDiscs) {
 		from, to := nodes[e.From], nodes[e.To]
 		halves = append(halves,
-			plugin.Segment{From: from.At, To: to.At, Width: c.radius, Color: from.Color},
-			plugin.Segment{From: between(from.At, to.At, 0.5), To: to.At, Width: c.radius, Color: to.Color})
+			plugin.Segment{From: from.At, To: to.At, Width: c.lane, Color: from.Color},
+			plugin.Segment{From: between(from.At, to.At, 0.5), To: to.At, Width: c.lane, Color: to.Color})
 	}
 	return halves
 }

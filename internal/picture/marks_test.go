@@ -106,6 +106,29 @@ show(drones, color = lambda me: "red" if me.id == 0 else "blue", view = %q)`, vi
 	}
 }
 
+func TestSolidCellsAreCubesWhoseCoveredFacesAreShaded(t *testing.T) {
+	rects := topOf(drawn(t, `
+rock = cells("rock", continuous(3, 3, 3), solid = False)
+def fill(me):
+    me.solid = me.id in (0, 3)
+setup(rock, fill)
+show(rock, palette = ["blue", "red"])`, 0)[0]).Rects
+	lit := slices.IndexFunc(rects, func(r plugin.Rect) bool { return r.Color == red })
+	if lit != len(rects)-1 || slices.ContainsFunc(rects, func(r plugin.Rect) bool { return r.Color[2] > 0 }) {
+		t.Errorf("got %v", rects)
+	}
+}
+
+func TestAKindOfOneColourIsNamedInTheLegend(t *testing.T) {
+	keys := drawn(t, `
+land = grid(3, 3)
+show(cells("grass", land))
+show(agents("wolves", land, count = 2), color = "red")`, 0)[1].Legend[0].Keys
+	if !slices.Equal(keys, []plugin.Key{{Label: "wolves", Color: red}}) {
+		t.Errorf("got %v", keys)
+	}
+}
+
 func TestACarLeavesADiagonalInSpaceTime(t *testing.T) {
 	img := topOf(drawn(t, `
 road = grid(8, 1, wrap = True)

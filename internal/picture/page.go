@@ -98,7 +98,9 @@ func (p *page) addLegend(l plugin.Legend) {
 		return
 	}
 	p.newLine()
-	p.addText(l.Title, faint, margin)
+	if l.Title != "" {
+		p.addText(l.Title, faint, margin)
+	}
 	if len(l.Ramp) > 0 {
 		p.addText(number(l.Min), ink, margin/2)
 		p.addSwatch(palette{l.Ramp, true}.take(rampWidth), rampWidth)

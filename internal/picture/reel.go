@@ -2,6 +2,7 @@ package picture
 
 import (
 	"math"
+	"slices"
 
 	"github.com/orrery/orrery/plugin"
 )
@@ -14,6 +15,7 @@ const reelBytes = 64 << 20
 type reel[T any] struct {
 	most   int
 	stride int64
+	finest int64 // the stride that it began with
 	kept   []exposure[T]
 }
 
@@ -26,7 +28,8 @@ type exposure[T any] struct {
 // newReel returns a reel that a run of so many steps, if known, just fills.
 func newReel[T any](most int, steps int64) *reel[T] {
 	most = max(most, 2)
-	return &reel[T]{most: most, stride: divideUp(max(steps, 1), int64(most-1))}
+	stride := divideUp(max(steps, 1), int64(most-1))
+	return &reel[T]{most: most, stride: stride, finest: stride}
 }
 
 // next returns the first step that the reel would keep.
@@ -50,6 +53,14 @@ func (r *reel[T]) add(step int64, item T, bytes int) {
 			thinned = append(thinned, r.kept[i])
 		}
 		r.kept, r.stride = thinned, 2*r.stride
+	}
+}
+
+// cut drops a step and those after it. An empty reel starts afresh.
+func (r *reel[T]) cut(step int64) {
+	r.kept = slices.DeleteFunc(r.kept, func(e exposure[T]) bool { return e.step >= step })
+	if len(r.kept) == 0 {
+		r.stride = r.finest
 	}
 }
 

@@ -113,33 +113,51 @@ func (r room) flock(scene plugin.Scene, where func(int) [3]float64) []plugin.Lay
 	for _, i := range order {
 		p, disc := where(i), discs[i]
 		far, foot := min(max(1-p[1]/r[1], 0), 1), r.project([3]float64{p[0], p[1], 0})
+		if n <= mostStalks && disc.Radius > 0 {
+			disc.Radius = max(disc.Radius, radius) // a few small things would be lost in the room
+		}
 		disc.Radius *= 1.15 - 0.4*far
 		haze := disc
 		haze.Color = withOpacity(backdrop, uint8(0.4*far*float64(disc.Color[3])))
-		air.Discs = append(air.Discs, disc, haze)
-		floor.Discs = append(floor.Discs, plugin.Disc{At: foot, Radius: min(disc.Radius, radius) / 2, Color: withOpacity(faint, 60)})
+		air.Discs = append(air.Discs, disc)
+		if n <= mostStalks && disc.Heading == (point{}) {
+			air.Discs = append(air.Discs, gleam(disc)...)
+		}
+		air.Discs = append(air.Discs, haze)
+		floor.Discs = append(floor.Discs, plugin.Disc{At: foot, Radius: 0.5 * disc.Radius, Color: withOpacity(faint, 50)})
 		if n <= mostStalks {
-			floor.Segments = append(floor.Segments, plugin.Segment{From: foot, To: disc.At, Color: withOpacity(faint, 45)})
+			floor.Segments = append(floor.Segments, plugin.Segment{From: foot, To: disc.At, Color: withOpacity(faint, uint8(max(100-3*n, 35)))})
 		}
 	}
 	return []plugin.Layer{floor, air}
 }
 
+// gleam returns faint discs that make one look like a ball, lit from the upper left.
+func gleam(ball plugin.Disc) (discs []plugin.Disc) {
+	for ring := 1.0; ring < 10; ring++ {
+		in := ball.Radius * ring / 10
+		at := point{ball.At[0] - 0.4*in, ball.At[1] - 0.4*in}
+		discs = append(discs, plugin.Disc{At: at, Radius: ball.Radius - in, Color: plugin.Color{255, 255, 255, ball.Color[3] / 16}})
+	}
+	return discs
+}
+
 // cubes draws the cells whose value is not zero. A cube is a few shaded squares
-// that step forward to its lit face.
+// that step forward to its face, which is lit unless another cube covers it.
 func (r room) cubes(scene plugin.Scene, where func(int) [3]float64) (l plugin.Layer) {
-	var solid []int
+	frame, _ := frameOf(scene.Kind)
+	var all []int
 	values := make([]float64, piece)
 	for first, n := 0, scene.Kind.Len(); first < n; first += piece {
 		part := values[:min(piece, n-first)]
 		scene.Color(part, first)
 		for i, v := range part {
 			if v != 0 {
-				solid = append(solid, first+i)
+				all = append(all, first+i)
 			}
 		}
 	}
-	solid = evenly(solid, mostCubes)
+	solid := slices.Clone(evenly(all, mostCubes))
 	slices.SortStableFunc(solid, func(a, b int) int { return cmp.Compare(where(a)[1], where(b)[1]) })
 	const slabs = 4
 	color, bleed := make([]plugin.Color, 1), r.bounds().W/stageSide
@@ -147,10 +165,12 @@ func (r room) cubes(scene plugin.Scene, where func(int) [3]float64) (l plugin.La
 		scene.Color(values[:1], i)
 		scene.Scale.Paint(color, values[:1])
 		p := where(i)
+		_, covered := slices.BinarySearch(all, i+frame.Count[0])
+		covered = covered && p[1]+1 < r[1]
 		for slab := 1; slab <= slabs; slab++ {
 			corner := r.project([3]float64{p[0] - 0.5, p[1] - 0.5 + float64(slab)/slabs, p[2] + 0.5})
 			face := plugin.Rect{Box: plugin.Box{X: corner[0], Y: corner[1], W: 1 + bleed, H: 1 + bleed}, Color: color[0]}
-			for part := 0; part < 3 && slab < slabs; part++ {
+			for part := 0; part < 3 && (slab < slabs || covered); part++ {
 				face.Color[part] = face.Color[part] / 5 * 3
 			}
 			l.Rects = append(l.Rects, face)

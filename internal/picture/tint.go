@@ -30,9 +30,10 @@ func newTint(kind *plan.Kind, c *plan.Channel, given palette) *tint {
 		if kind.Form == plan.Cells {
 			// The first value is mostly the empty one, and should recede.
 			t.keys.colors = append([]plugin.Color{ground}, t.keys.colors...)
-		} else {
-			t.ramp.colors = t.ramp.colors[2:] // an agent must not fade into the ground
 		}
+	}
+	if kind.Form == plan.Agents {
+		t.keys, t.ramp = aboveGround(t.keys), aboveGround(t.ramp)
 	}
 	if c == nil {
 		t.scale, t.settled = &scale{colors: t.keys.take(2)[1:]}, true
