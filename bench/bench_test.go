@@ -66,18 +66,23 @@ func TestNamesChooseRowsAndAStrangeOneIsRefused(t *testing.T) {
 	}
 }
 
-func TestRewritingTheDocsChangesOnlyTheTable(t *testing.T) {
-	page := func(table string) string {
-		return "above\n" + tableBegin + "\n" + table + "\n" + tableEnd + "\nbelow\n"
+func TestRewritingTheDocsChangesOnlyTheRowsThatWereMeasured(t *testing.T) {
+	page := func(table ...result) string {
+		return "above\n" + tableBegin + "\n" + markdownTable(table) + "\n" + tableEnd + "\nbelow\n"
+	}
+	took := func(name string, ms float64) result {
+		return result{row{name: name, goal: under(9, "ms")}, figures{ours: ms}, nil}
 	}
 	path := filepath.Join(t.TempDir(), "speed.md")
-	if err := os.WriteFile(path, []byte(page("old\n")), 0o600); err != nil {
+	old := page(took("left", 1), took("rerun", 2), took("retired", 3), took("skipped", 4))
+	if err := os.WriteFile(path, []byte(old), 0o600); err != nil {
 		t.Fatal(err)
 	}
-	if err := rewriteDocs(path, "new\n"); err != nil {
+	all := []row{{name: "left"}, {name: "new"}, {name: "rerun"}, {name: "skipped"}}
+	if err := rewriteDocs(path, all, []result{took("new", 5), took("rerun", 6), {row: all[3], err: errSkipped}}); err != nil {
 		t.Fatal(err)
 	}
-	if got, _ := os.ReadFile(path); string(got) != page("new\n") {
-		t.Errorf("got %q", got)
+	if got, _ := os.ReadFile(path); string(got) != page(took("left", 1), took("new", 5), took("rerun", 6), took("skipped", 4)) {
+		t.Errorf("got %s", got)
 	}
 }

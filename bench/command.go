@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math"
 	"strconv"
+	"strings"
 
 	"github.com/orrery/orrery"
 )
@@ -12,7 +13,7 @@ import (
 // commandRows measure the built command, as a user runs it: with all cores.
 func commandRows(w *workshop) []row {
 	life := job{
-		model: "bench/models/life.star", params: map[string]any{"size": 16384}, steps: 100,
+		model: "life.star", params: map[string]any{"size": 16384}, steps: 100,
 		metric: "population", healthy: perCell(16384, 0.093, 0.097),
 	}
 	return []row{
@@ -26,6 +27,9 @@ func (w *workshop) runCommand(j job) (finished, error) {
 	command, err := w.command()
 	if err != nil {
 		return finished{}, err
+	}
+	if strings.HasSuffix(j.model, ".star") {
+		j.model = "bench/models/" + j.model
 	}
 	args := []string{"run", j.model, "--json", "--steps", strconv.FormatInt(j.steps, 10)}
 	for name, value := range j.params {
@@ -42,7 +46,7 @@ func (w *workshop) runCommand(j job) (finished, error) {
 	if err := json.Unmarshal(done.output, &summary); err != nil {
 		return done, fmt.Errorf("reading the summary of %s: %w", j.model, err)
 	}
-	if summary.Steps != j.steps {
+	if summary.Steps != j.steps && j.steps != toTheEnd {
 		return done, fmt.Errorf("%s stopped at step %d of %d", j.model, summary.Steps, j.steps)
 	}
 	if j.metric == "" {

@@ -58,7 +58,7 @@ func (j job) side(verify func(*orrery.Sim) error) side {
 		}
 		outcome := sim.Metric(j.metric).Float()
 		took := time.Since(began)
-		if sim.Steps() != j.steps {
+		if sim.Steps() != j.steps && j.steps != toTheEnd {
 			return 0, fmt.Errorf("the run stopped at step %d of %d", sim.Steps(), j.steps)
 		}
 		if err := j.healthy.check(outcome); err != nil {

@@ -18,12 +18,12 @@ import (
 
 // rows lists the table from the top. Each group has a file of its own.
 func rows(w *workshop) []row {
-	return slices.Concat(lifeRows(w), cellularRows(), threadRows(), commandRows(w))
+	return slices.Concat(lifeRows(w), cellularRows(), agentRows(w), eventRows(w), growthRows(w), threadRows(), commandRows(w))
 }
 
 func main() {
 	markdown := flag.Bool("markdown", false, "print the table as Markdown")
-	docs := flag.Bool("docs", false, "rewrite the table in "+docsPage)
+	docs := flag.Bool("docs", false, "put the rows that were run in the table of "+docsPage)
 	flag.Usage = func() {
 		fmt.Fprintln(os.Stderr, "usage: go run ./bench [-markdown] [-docs] [NAME...]\nRuns the rows whose names contain a NAME, or all.")
 		flag.PrintDefaults()
@@ -36,9 +36,6 @@ func main() {
 }
 
 func run(names []string, markdown, docs bool) error {
-	if docs && len(names) > 0 {
-		return errors.New("-docs rewrites the whole table: give it no names")
-	}
 	w, err := newWorkshop()
 	if err != nil {
 		return err
@@ -58,7 +55,7 @@ func run(names []string, markdown, docs bool) error {
 	if err != nil || !docs {
 		return err
 	}
-	return rewriteDocs(docsPage, markdownTable(results))
+	return rewriteDocs(docsPage, rows(w), results)
 }
 
 // choose keeps the rows whose names contain one of names, or all if there are none.

@@ -57,25 +57,43 @@ func textTable(results []result) string {
 	return text.String()
 }
 
+func markdownLine(cells []string) string { return "| " + strings.Join(cells, " | ") + " |\n" }
+
 func markdownTable(results []result) string {
 	var text strings.Builder
-	fmt.Fprintf(&text, "| %s |\n|%s\n", strings.Join(headings, " | "), strings.Repeat("---|", len(headings)))
+	text.WriteString(markdownLine(headings) + "|" + strings.Repeat("---|", len(headings)) + "\n")
 	for _, r := range results {
-		fmt.Fprintf(&text, "| %s |\n", strings.Join(r.cells(), " | "))
+		text.WriteString(markdownLine(r.cells()))
 	}
 	return text.String()
 }
 
-// rewriteDocs replaces what lies between the page's two markers.
-func rewriteDocs(path, table string) error {
+// rewriteDocs puts results in the table between the page's two markers, in the order of all.
+// A row that was not run, or was skipped, keeps the line that it has.
+func rewriteDocs(path string, all []row, results []result) error {
 	page, err := os.ReadFile(path)
 	if err != nil {
 		return err
 	}
 	before, rest, _ := strings.Cut(string(page), tableBegin)
-	_, after, found := strings.Cut(rest, tableEnd)
+	old, after, found := strings.Cut(rest, tableEnd)
 	if !found {
 		return fmt.Errorf("%s has no place for the table: add the lines %q and %q", path, strings.TrimSpace(tableBegin), tableEnd)
 	}
-	return os.WriteFile(path, []byte(before+tableBegin+"\n"+table+"\n"+tableEnd+after), 0o644)
+	lines := map[string]string{}
+	for line := range strings.Lines(old) {
+		name, _, _ := strings.Cut(strings.TrimPrefix(line, "| "), " | ")
+		lines[name] = line
+	}
+	for _, r := range results {
+		if r.err == nil || lines[r.name] == "" {
+			lines[r.name] = markdownLine(r.cells())
+		}
+	}
+	var table strings.Builder
+	table.WriteString(markdownTable(nil))
+	for _, r := range all {
+		table.WriteString(lines[r.name])
+	}
+	return os.WriteFile(path, []byte(before+tableBegin+"\n"+table.String()+"\n"+tableEnd+after), 0o644)
 }
