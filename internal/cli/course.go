@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/orrery/orrery/internal/engine"
+	"github.com/orrery/orrery/internal/load"
 )
 
 // An observer looks at a run now and then. Between the moments that observers
@@ -45,25 +46,8 @@ type course struct {
 	stepping time.Duration
 }
 
-func newCourse(sim *engine.Sim, length engine.Limit) *course {
-	c := &course{sim: sim, end: length, why: "steps"}
-	if sim.Ticking() && !math.IsInf(length.Until, 1) {
-		last, _ := tickAt(length.Until, sim.Dt())
-		if c.end = sooner(atStep(length.Steps), atStep(last)); c.end.Steps != length.Steps {
-			c.why = "until"
-		}
-	}
-	return c
-}
-
-// tickAt returns the last tick that is not after t, and whether it falls on t.
-// It forgives rounding: 0.3 / 0.1 is just under 3.
-func tickAt(t, dt float64) (tick int64, exactly bool) {
-	ticks := min(max(t/dt, 0), 1<<62)
-	if nearest := math.Round(ticks); math.Abs(ticks-nearest) <= 1e-9+0x1p-50*nearest {
-		return int64(nearest), true
-	}
-	return int64(ticks), false
+func newCourse(sim *engine.Sim, end load.End) *course {
+	return &course{sim: sim, end: end.Limit, why: end.Why}
 }
 
 // drive takes the run to its end. Whatever happens, it finishes every observer.

@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/orrery/orrery/internal/engine"
+	"github.com/orrery/orrery/internal/load"
 	"github.com/orrery/orrery/internal/plan"
 	"github.com/orrery/orrery/internal/safefile"
 	"github.com/orrery/orrery/internal/table"
@@ -109,7 +110,7 @@ func (m *metronome) next() engine.Limit {
 		return atTime(at)
 	}
 	// A row between two ticks shows the earlier, if the run gets that far.
-	tick, exactly := tickAt(at, sim.Dt())
+	tick, exactly := load.TickAt(at, sim.Dt())
 	if !exactly && m.course.stopped != "" {
 		return never
 	}
@@ -120,7 +121,7 @@ func (m *metronome) next() engine.Limit {
 func (m *metronome) beat() float64 {
 	sim, at := m.course.sim, m.every.times(m.beats)
 	if sim.Ticking() {
-		if _, exactly := tickAt(at, sim.Dt()); exactly {
+		if _, exactly := load.TickAt(at, sim.Dt()); exactly {
 			at = sim.Time() // as now() has it, to the last bit
 		}
 	}

@@ -7,9 +7,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/orrery/orrery/internal/engine"
 	"github.com/orrery/orrery/internal/load"
-	"github.com/orrery/orrery/internal/plan"
 )
 
 // runFlags says which run to make, and how long it is.
@@ -83,7 +81,7 @@ func (c *call) runModel(ctx context.Context, name string, flags runFlags, asked 
 		return err
 	}
 
-	course := newCourse(run.Sim, flags.length(run.Sim))
+	course := newCourse(run.Sim, run.End(flags.steps, flags.until))
 	// The bar ends first, so that what the others say gets a clean line.
 	observers := append(c.progressBar(course), c.seamWatch(run)...)
 	more, err := outputs.observers(course, model.Registry())
@@ -97,34 +95,6 @@ func (c *call) runModel(ctx context.Context, name string, flags runFlags, asked 
 		return detailed{err, object{{"model", model.Name}, {"seed", run.Setting.Seed}, {"steps", run.Steps()}, {"time", run.Time()}}}
 	}
 	return c.summarise(ctx, run, course, outputs.takesStdout)
-}
-
-// length returns where the run ends, unless it stops by itself before.
-func (f runFlags) length(sim *engine.Sim) engine.Limit {
-	const defaultTicks = 100
-	switch own := sim.Length(); {
-	case f.until >= 0:
-		return engine.Limit{Steps: f.steps, Until: f.until}
-	case f.steps >= 0:
-		return atStep(f.steps)
-	case own.Steps >= 0 || !math.IsInf(own.Until, 1):
-		return own
-	case sim.Ticking() && !canStop(sim.Program()):
-		return atStep(defaultTicks)
-	}
-	return never
-}
-
-func canStop(program *plan.Program) bool {
-	found := len(program.Stops) > 0
-	for _, f := range program.Funcs {
-		plan.Walk(f.Body, func(s plan.Stmt) {
-			if _, ok := s.(*plan.Stop); ok {
-				found = true
-			}
-		})
-	}
-	return found
 }
 
 // summarise prints the result, or with aside, leaves standard output to a table.
