@@ -39,6 +39,7 @@ func Analyze(m *ir.Model, reg *plugin.Registry) (*plan.Program, ir.Diagnostics) 
 		model: m, registry: reg, program: &plan.Program{Model: m},
 		textIndex: map[string]int{}, fields: map[*plan.Kind]*table[*field]{}, fieldByDecl: map[*ir.Field]*field{},
 		bindings: map[*ir.Func]map[string]int{}, lambdas: map[*ir.Expr]*ir.Func{}, closures: map[*ir.Func]bool{},
+		lambdaNames: map[*ir.Func]string{}, lambdaCounts: map[string]int{},
 		rules: map[*plan.Rule]*ir.Rule{}, events: map[string]*event{}, emitted: map[*plan.Event]*event{},
 	}
 	a.run()
@@ -69,6 +70,9 @@ type analyzer struct {
 	bindings map[*ir.Func]map[string]int
 	lambdas  map[*ir.Expr]*ir.Func
 	closures map[*ir.Func]bool // whether each function makes a lambda
+	// The lambdas that events carry have names, numbered within each function.
+	lambdaNames  map[*ir.Func]string
+	lambdaCounts map[string]int
 
 	rules   map[*plan.Rule]*ir.Rule
 	events  map[string]*event

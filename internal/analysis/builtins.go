@@ -125,6 +125,26 @@ func (f *lowerer) callBuiltin(b *builtin, self *value, positional []*value, keyw
 	return bad
 }
 
+// insteadOf says what to write for a call that a function might be expected to have.
+var insteadOf = map[string]string{
+	"print":   "keep the value in a field, and watch it with metric or record",
+	"str":     "use a choice field, or make the text at the top level",
+	"choice":  "write pick(items)",
+	"shuffle": "write sample(items, len(items))",
+	"gauss":   "write normal(mean, sd)",
+	"hypot":   "write length(vec(x, y))",
+	"divmod":  "write a // b, a % b",
+	"param":   `declare it at the top level, size = param("size", 9), and use the variable`,
+}
+
+// insteadOfMethod is the same for the methods of Python's lists.
+var insteadOfMethod = map[string]string{
+	"count": "write len([x for x in items if x == value])",
+	"index": "write min([i for i, x in enumerate(items) if x == value])",
+	"sort":  "write items = sorted(items)",
+	"pop":   "read items[-1], or build a shorter list with a comprehension",
+}
+
 func methodsOf(v *value) *table[*builtin] {
 	switch v.sort {
 	case sortEntity:
@@ -149,6 +169,8 @@ func (f *lowerer) callMethod(self *value, name string, positional []*value, keyw
 		return f.mismatch("leave out the brackets", "%s is a field, not a method", name)
 	case self.isList() && (name == "append" || name == "extend"):
 		return f.fail("read-only", "write items += [item], or use a comprehension", "a list never changes, so it has no %s", name)
+	case self.isList() && insteadOfMethod[name] != "":
+		return f.fail("unknown-name", insteadOfMethod[name], "%s has no method %q", self, name)
 	case builtins.byName[name] != nil:
 		return f.fail("unknown-name", "call it as a function: "+builtins.byName[name].Signature, "%s has no method %q", self, name)
 	}

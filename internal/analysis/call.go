@@ -80,10 +80,7 @@ func (f *lowerer) call(fn *value, args []*value, keywords []keyword) *value {
 
 // arguments returns a value for each parameter of a function, or nil if it cannot.
 func (f *lowerer) arguments(fn *value, args []*value, keywords []keyword) []*value {
-	var names []string
-	for _, p := range fn.decl.Params {
-		names = append(names, p.Name)
-	}
+	names := paramNames(fn.decl.Params)
 	usage := sourceName(fn.decl) + "(" + strings.Join(names, ", ") + ")"
 	values := f.match(usage, names, args, keywords)
 	if values == nil {
@@ -163,7 +160,7 @@ func (f *lowerer) inline(fn *value, args []*value) *value {
 		args[i] = f.keep(arg, escapes)
 	}
 	fr := &frame{
-		name: sourceName(decl), decl: decl, outer: fn.scope, caller: caller,
+		name: sourceName(decl), decl: decl, outer: outerOf(fn), caller: caller,
 		vars: map[string]*value{}, bindings: f.bindingsOf(decl), homes: map[string]any{}, returns: target{block: &plan.Block{}},
 	}
 	if f.frame = fr; fn.scope == nil {

@@ -7,7 +7,10 @@ import (
 	"github.com/orrery/orrery/internal/plan"
 )
 
-const maxEvents = 1000
+const (
+	maxEvents  = 1000
+	maxCarried = 200 // levels of nesting in an argument
+)
 
 // An event is a function and the types of the arguments that it is emitted with.
 type event struct {
@@ -28,6 +31,14 @@ func offerTime() {
 		if f.mayChange("stop the run") {
 			f.emit(&plan.Stop{})
 		}
+		return none
+	})
+	offer("fail(message)", "Stops the run with an error.", func(f *lowerer, a args) *value {
+		message := f.need(a.values[0])
+		if message.sort != sortText || len(message.texts) != 1 {
+			return f.mismatch(`write fail("what is wrong")`, "fail needs text that is known before the run, not %s", message)
+		}
+		f.failIf(yes, "failed", message.texts[0], "")
 		return none
 	})
 	offer("wait(duration)", "Lets time pass in a process, and gives the time left: 0 unless pre-empted.", func(f *lowerer, a args) *value {
@@ -110,8 +121,6 @@ func (f *lowerer) emitEvent(a args) *value {
 		return bad
 	case fn.sort != sortFunc:
 		return f.mismatch("pass the function itself, and then its arguments: emit(fn, a, b)", "emit needs a function of the model, not %s", fn)
-	case fn.scope != nil:
-		return f.mismatch("define it with def at the top level, and pass what it needs as arguments", "an event cannot be a lambda made inside a function")
 	case at.sort != sortNone && after.sort != sortNone:
 		return f.fail("wrong-arguments", "leave one out", "emit takes at or after, not both")
 	}
@@ -119,12 +128,15 @@ func (f *lowerer) emitEvent(a args) *value {
 	if values == nil {
 		return bad
 	}
+	if fn.scope != nil {
+		values = append(values, fn) // what a lambda took along travels after its arguments
+	}
 	s := &plan.Emit{Time: f.orDefault(at, f.ask(plan.Now, nil), "a time"), Priority: f.integer(a.or(3, intValue(0)), "a priority"), Pos: f.pos}
 	if delay := f.orDefault(after, zeroFloat, "a delay"); !is(delay, zeroFloat) {
 		s.Time = f.binary(plan.FAdd, s.Time, delay)
 	}
 	for i, v := range values {
-		if values[i] = f.portable(v); values[i].isBad() {
+		if values[i] = f.portable(v, 0); values[i].isBad() {
 			return bad
 		}
 		for _, w := range f.words(values[i]) {
@@ -134,6 +146,9 @@ func (f *lowerer) emitEvent(a args) *value {
 			s.Args = append(s.Args, w.expr)
 		}
 	}
+	if fn.scope != nil {
+		fn = values[len(values)-1]
+	}
 	s.Event = f.eventFor(fn, values).Event
 	f.emit(s)
 	return none
@@ -141,20 +156,22 @@ func (f *lowerer) emitEvent(a args) *value {
 
 // portable returns an argument of an event, with no more in its type than every
 // emit of the same sort of argument shares.
-func (f *lowerer) portable(v *value) *value {
+func (f *lowerer) portable(v *value, depth int) *value {
 	f.spend(1)
-	switch {
+	switch v = f.detach(v); {
+	case v.sort == sortUnusable:
+		return f.usable(v)
 	case v.sort == sortList || v.sort == sortLazy:
 		return f.mismatch("emit once for each item, or keep the items in an array field", "an event cannot carry a list")
-	case v.scope != nil:
-		return f.mismatch("define it with def at the top level", "an event cannot carry a lambda made inside a function")
+	case depth > maxCarried:
+		return f.fail("recursion", "define it with def at the top level, where it can emit itself", "an event cannot carry a lambda that holds itself")
 	}
 	w := *v
 	if w.found, w.items = false, slices.Clone(v.items); v.sort == sortText {
 		w.texts = nil
 	}
 	for i, item := range w.items {
-		if w.items[i] = f.portable(item); w.items[i].isBad() {
+		if w.items[i] = f.portable(item, depth+1); w.items[i].isBad() {
 			return bad
 		}
 	}
@@ -166,8 +183,12 @@ func (f *lowerer) eventFor(fn *value, types []*value) *event {
 	var slots []plan.Slot
 	for i, t := range types {
 		names[i] = f.signature(t)
+		slot := sourceName(fn.decl)
+		if i < len(fn.decl.Params) {
+			slot += "." + fn.decl.Params[i].Name
+		}
 		for _, w := range f.words(t) {
-			slots = append(slots, slotFor(sourceName(fn.decl)+"."+fn.decl.Params[i].Name+w.path, w))
+			slots = append(slots, slotFor(slot+w.path, w))
 		}
 	}
 	name := fn.name + "(" + strings.Join(names, ", ") + ")"
@@ -225,7 +246,11 @@ func (a *analyzer) lowerEvent(e *event) {
 			return local
 		}))
 	}
-	f.discard(f.inline(e.fn, args))
+	fn := e.fn
+	if last := len(args) - 1; fn.scope != nil {
+		fn, args = args[last], args[:last]
+	}
+	f.discard(f.inline(fn, args))
 	e.Func = f.finish()
 	e.instant = f.instantEmits(e.Func.Body)
 	if suspends(e.Func.Body) {

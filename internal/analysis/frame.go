@@ -202,11 +202,15 @@ func (f *lowerer) unknownName(name string) *value {
 		return f.fail("unknown-name", fmt.Sprintf("keep what its declaration gives, at the top level: %s = …", name),
 			"%s is declared, but no variable has that name", name)
 	}
+	if fix := insteadOf[name]; fix != "" {
+		return f.fail("unknown-name", fix, "there is no %s inside a function", name)
+	}
 	var names []string
 	for fr := f.frame; fr != nil; fr = fr.outer {
 		names = slices.Concat(names, slices.Sorted(maps.Keys(fr.vars)), slices.Sorted(maps.Keys(fr.bindings)))
 	}
-	return f.unknown("name", name, slices.Concat(names, f.kinds.names, f.params.names, f.states.names,
+	slices.Sort(names)
+	return f.unknown("name", name, slices.Concat(slices.Compact(names), f.kinds.names, f.params.names, f.states.names,
 		f.resources.names, f.funcs.names, builtins.names))
 }
 

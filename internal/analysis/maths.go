@@ -1,6 +1,10 @@
 package analysis
 
-import "github.com/orrery/orrery/internal/plan"
+import (
+	"math"
+
+	"github.com/orrery/orrery/internal/plan"
+)
 
 func offerMaths() {
 	function := func(name, doc string, op plan.Op) {
@@ -38,7 +42,7 @@ func offerMaths() {
 	})
 	rounding("floor", "The greatest integer that is no more than x.", plan.FFloor)
 	rounding("ceil", "The least integer that is no less than x.", plan.FCeil)
-	rounding("round", "The nearest integer; a half goes to the even one.", plan.FRound)
+	offer("round(x, digits=None)", "The nearest integer, or number of so many decimals; a half goes to the even one.", (*lowerer).round)
 	rounding("int", "The integer part of x.")
 	offer("float(x)", "A number as a float.", func(f *lowerer, a args) *value { return scalar(f.float(a.values[0], "the argument of float")) })
 	offer("bool(x)", "Whether x counts as true.", func(f *lowerer, a args) *value { return scalar(f.truth(a.values[0])) })
@@ -57,6 +61,36 @@ func (f *lowerer) rounded(x plan.Expr, ops ...plan.Op) plan.Expr {
 		x = f.unary(op, x)
 	}
 	return f.unary(plan.FloatToInt, x)
+}
+
+// maxDigits is the highest power of ten that a float holds exactly.
+const maxDigits = 22
+
+func (f *lowerer) round(a args) *value {
+	x := f.number(a.values[0], "the argument of round")
+	if a.or(1, nil) == nil {
+		return scalar(f.rounded(x, plan.FRound))
+	}
+	digits, ok := known(f.integer(a.values[1], "the number of digits"))
+	if !ok || digits < -maxDigits || digits > maxDigits {
+		return f.mismatch("for digits that vary, write round(x * pow(10, n)) / pow(10, n)", "the digits of round must be a constant from -22 to 22")
+	}
+	if x.Type() != plan.Float && digits >= 0 {
+		return scalar(f.widen(x, plan.Int))
+	}
+	up, down, scale := plan.FMul, plan.FDiv, plan.FloatConst(math.Pow10(int(max(digits, -digits))))
+	if digits < 0 {
+		up, down = down, up
+	}
+	whole := f.pinWord(f.widen(x, plan.Float))
+	scaled := f.pinWord(f.binary(up, whole, scale))
+	// From 2^52 on there is no fraction to drop, and scaling may have overflowed.
+	hasFraction := f.binary(plan.FLt, f.unary(plan.FAbs, scaled), plan.FloatConst(1<<52))
+	var result plan.Expr = plan.NewSelect(hasFraction, f.binary(down, f.unary(plan.FRound, scaled), scale), whole)
+	if x.Type() != plan.Float {
+		result = f.rounded(result)
+	}
+	return scalar(result)
 }
 
 func (f *lowerer) pow(a args) *value {

@@ -178,6 +178,7 @@ var remedies = [][2]string{
 	{"string value is not iterable", "loop over text.elems() to get its characters"},
 	{"got string, want iterable", "pass text.elems() to get its characters"},
 	{"not iterable", "loop over a list or range(n); the entities of a kind exist only inside a rule, setup or metric"},
+	{"kind has no len", "entities exist only once the run has begun: hand over a function, such as lambda: len(kind)"},
 	{"has no .", "check the name; fields exist only inside a rule, setup or metric"},
 	{"can't assign to .", "set fields in a function, and hand that to setup(...)"},
 	{"non-function", "only functions can be called: check for a missing comma or operator, or a variable that hides a built-in"},

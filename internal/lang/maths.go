@@ -54,6 +54,12 @@ func (c *compiler) calculate(thread *starlark.Thread, b *starlark.Builtin, args 
 		}
 		return c.deriveCall(name, operands...)
 	}
+	if name == "round" && len(args) == 2 && len(kwargs) == 0 {
+		if slices.ContainsFunc(args, isSymbolic) {
+			return c.deriveCall(name, args...)
+		}
+		return roundTo(asNumber(args[0]), args[1])
+	}
 	if err := checkArity(name, args, kwargs); err != nil {
 		return nil, err
 	}
@@ -109,6 +115,28 @@ func (f formula) evaluate(name string, args starlark.Tuple) (starlark.Value, err
 		return starlark.NumberToInt(starlark.Float(result))
 	}
 	return starlark.Float(result), nil
+}
+
+// roundTo is round(x, digits), by the arithmetic that a rule uses.
+func roundTo(number, digits starlark.Value) (starlark.Value, error) {
+	x, ok := starlark.AsFloat(number)
+	n, err := starlark.AsInt32(digits)
+	if !ok || err != nil || n < -22 || n > 22 {
+		return nil, faultf("bad-argument", "round got %s and %s", describe(number), describe(digits)).fix("give it a number, and digits from -22 to 22")
+	}
+	_, whole := number.(starlark.Int)
+	switch scale := math.Pow10(max(n, -n)); {
+	case n >= 0 && whole:
+		return number, nil
+	case n >= 0 && math.Abs(x*scale) < 1<<52:
+		x = math.RoundToEven(x*scale) / scale
+	case n < 0 && math.Abs(x/scale) < 1<<52:
+		x = float64(math.RoundToEven(x/scale) * scale)
+	}
+	if whole {
+		return starlark.NumberToInt(starlark.Float(x))
+	}
+	return starlark.Float(x), nil
 }
 
 // asNumber counts a truth value as 0 or 1, as rules do.

@@ -120,10 +120,10 @@ func TestGridPathKeepsTheRulesOfMovement(t *testing.T) {
 func TestGridPathRefusesAnEndOutsideOrOnAWall(t *testing.T) {
 	model := modeltest.Load(t, "grid-path")
 	for want, ends := range map[string][4]int{
-		"start_x and start_y are inside the map": {5, 0, 0, 0},
-		"goal_x and goal_y are inside the map":   {0, 0, 0, 3},
-		"the start is not on a wall":             {2, 1, 0, 0},
-		"the goal is not on a wall":              {0, 0, 1, 2},
+		"start_x and start_y are outside the map": {5, 0, 0, 0},
+		"goal_x and goal_y are outside the map":   {0, 0, 0, 3},
+		"the start is on a wall":             {2, 1, 0, 0},
+		"the goal is on a wall":              {0, 0, 1, 2},
 	} {
 		if _, err := model.Start(t.Context(), journey("testdata/terrain.map", ends)); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %q", err, want)

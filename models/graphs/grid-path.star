@@ -17,9 +17,6 @@ tiles = cells(
     state = choice("ground", "water", "wall", "frontier", "settled", "path"),
 )
 
-def passable(tile):
-    return tile.terrain in GROUND or tile.terrain == WATER
-
 def can_enter(me, tile):
     return tile.terrain in GROUND or tile.terrain == WATER and me.terrain == WATER
 
@@ -61,16 +58,19 @@ def survey(me):
     me.state = "ground" if me.terrain in GROUND else "water" if me.terrain == WATER else "wall"
 
 def begin():
-    start = tiles.at(start_x, start_y)
-    if start != None:
-        reach(start, None, 0.0)
+    start, end = tiles.at(start_x, start_y), tiles.at(goal_x, goal_y)
+    if start == None:
+        fail("start_x and start_y are outside the map")
+    if end == None:
+        fail("goal_x and goal_y are outside the map")
+    if start.state == "wall":
+        fail("the start is on a wall or a tree")
+    if end.state == "wall":
+        fail("the goal is on a wall or a tree")
+    reach(start, None, 0.0)
 
 setup(tiles, survey)
 setup(begin)
-invariant("start_x and start_y are inside the map", lambda: tiles.at(start_x, start_y) != None)
-invariant("goal_x and goal_y are inside the map", lambda: tiles.at(goal_x, goal_y) != None)
-invariant("the start is not on a wall or a tree", lambda: passable(tiles.at(start_x, start_y)))
-invariant("the goal is not on a wall or a tree", lambda: passable(tiles.at(goal_x, goal_y)))
 metric("cost", lambda: tiles.at(goal_x, goal_y).cost)
 metric("settled", lambda: len([tile for tile in tiles if tile.state in ["settled", "path"]]))
 show(tiles, color = "state", palette = ["#e8e2d2", "#5b9bd5", "#2b2a2e", "#f2c14e", "#b5cfa4", "#ff5d47"])

@@ -71,3 +71,32 @@ def main():
     emit(boss, 1, at = 4)
 
 setup(main)
+# ---
+world = state(log = 0)
+cats = agents("cats", count = 2, lives = 9)
+
+def note(digit, time):
+    assert now() == time
+    world.log = world.log * 10 + digit
+
+def later(delay, then):
+    wait(delay)
+    then(1)
+
+def check():
+    assert world.log == 123458
+
+def main():
+    for i in range(opaque(1), 3):
+        emit(lambda: note(i, i), at = i)
+    n, cat, unread = opaque(3), cats[0], [cat for cat in cats]
+    emit(lambda: note(sum([n for unread in range(1)]), 3), at = 3)
+    emit(lambda x, y = n: note(x + y, 4), 1, at = 4)
+    emit(later, 5, lambda x: emit(lambda: note(x + n + 1, 5)))
+    emit(lambda cat = cat: note(7, 6), at = 6)  # dropped with its first argument
+    emit(lambda: note(8 if cat == None else 0, wait(n) + 7), at = 4)
+    remove(cat)
+    n = 0
+    emit(check, at = 9)
+
+setup(main)

@@ -181,3 +181,22 @@ def main():
     world.mood = mood  ### fault `choices`
 
 setup(main)
+# ---
+ROUNDED = [round(3.14159, 2), round(0.125, 2), round(-1250.0, -2), round(1e300, 20)]
+WHOLE = [round(1350, -2), round(7, 1)]
+
+def main():
+    here = [round(opaque(3.14159), 2), round(opaque(0.125), 2), round(opaque(-1250.0), -2), round(opaque(1e300), 20)]
+    for i, want in enumerate([3.14, 0.12, -1200.0, 1e300]):
+        assert here[i] == want and ROUNDED[i] == want
+    assert round(opaque(1350), -2) >> 1 == 700 and round(opaque(7), 1) >> 1 == 3 and WHOLE[0] >> 1 == 700 and WHOLE[1] == 7
+
+setup(main)
+# ---
+def main():
+    if opaque(0):
+        fail("too early")
+    if opaque(1):
+        fail("the tank is dry")  ### fault `the tank is dry`
+
+setup(main)

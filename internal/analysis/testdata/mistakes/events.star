@@ -58,3 +58,21 @@ def work():
 setup(lambda: emit(work))
 invariant("few", lambda: len(jobs) < 9)
 invariant("early", lambda: all([job.id < 9 for job in jobs]))  ### warning slow-check `jobs`
+# ---
+def main():
+    again = lambda: emit(again, after = 1)
+    emit(again)  ### recursion `holds itself`
+
+def carry():
+    few = [job for job in jobs if chance(0.5)]
+    emit(lambda: remove(few[0]))  ### type-mismatch `cannot carry a list`
+
+def habits():
+    print(1)  ### unknown-name `metric or record`
+    world.n = [1, 2].count(1)  ### unknown-name `len([x for`
+    fail(world.n)  ### type-mismatch `known before the run`
+    world.n = round(1, world.n)  ### type-mismatch `constant from`
+
+setup(main)
+setup(carry)
+setup(habits)
