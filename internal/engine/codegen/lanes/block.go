@@ -19,13 +19,20 @@ type slot struct {
 // zeros. An Int in lanes too narrow for it keeps its low bytes.
 type block struct {
 	*vectorKernel
+	view
 	cells            int
 	cell, x, y, line wasm.Local // of the first
 	aligned          bool       // cell is a multiple of 16
 	window           int        // bytes from line that the block may use
 	values           map[slot]wasm.Local
 	bases            map[buffer]wasm.Local
-	staged           map[int]wasm.Local // by offset
+	loaded           map[place]wasm.Local
+}
+
+// A place is an address, as an offset from a local.
+type place struct {
+	base   wasm.Local
+	offset int
 }
 
 // A buffer is an address, and the bytes for each cell from there: 0 for bits.
@@ -37,7 +44,7 @@ type buffer struct {
 func (v *vectorKernel) newBlock(cells int) *block {
 	return &block{
 		vectorKernel: v, cells: cells,
-		values: maps.Clone(v.hoisted), bases: map[buffer]wasm.Local{}, staged: map[int]wasm.Local{},
+		values: maps.Clone(v.hoisted), bases: map[buffer]wasm.Local{}, loaded: map[place]wasm.Local{},
 	}
 }
 
@@ -170,14 +177,15 @@ func (b *block) load(c *plan.Column, part int) {
 	}
 }
 
-// loadStaged loads each vector once: in wide lanes, what lies right of one part lies left of the next.
-func (b *block) loadStaged(size, offset int) {
-	if l, ok := b.staged[offset]; ok {
+// loadOnce loads each vector once: in wide lanes, what lies right of one part lies left of the next.
+func (b *block) loadOnce(base wasm.Local, offset int) {
+	at := place{base, offset}
+	if l, ok := b.loaded[at]; ok {
 		b.Get(l)
 		return
 	}
-	b.staged[offset] = b.Local(wasm.V128)
-	b.Get(b.lineBase(size)).Mem(wasm.V128Load, uint32(offset)).Tee(b.staged[offset])
+	b.loaded[at] = b.Local(wasm.V128)
+	b.Get(base).Mem(wasm.V128Load, uint32(offset)).Tee(b.loaded[at])
 }
 
 var splatLoads = bySize{wasm.V128Load8Splat, wasm.V128Load16Splat, wasm.V128Load32Splat, wasm.V128Load64Splat}
@@ -205,10 +213,14 @@ func (b *block) leaf(n *flow.Node, size, part int) {
 	case flow.World:
 		b.loadWorld(n.Column)
 	case flow.Load:
-		b.load(n.Column, part)
+		if row, ok := b.rows[source{n.Column, n.At.Y}]; ok {
+			b.loadDirect(row, n, part)
+		} else {
+			b.load(n.Column, part)
+		}
 	case flow.Staged:
 		at := (n.At.Y+b.reach.Y)*b.strip.lineBytes + b.layers[n.Bits].at + n.At.X*size
-		b.loadStaged(size, at+part*vectorBytes)
+		b.loadOnce(b.lineBase(size), at+part*vectorBytes)
 	case flow.X:
 		b.Get(b.x).Op(splats.of(size))
 		b.lanes(size, func(i int) uint64 { return uint64(part*vectorBytes/size + i) })

@@ -5,7 +5,8 @@
 // Package flow reduces the rule to a graph. A graph over a few truth values becomes
 // a bit circuit, 128 cells an instruction; any other runs in vector lanes as narrow
 // as its values allow. Both work in strips: they stage some rows in scratch memory
-// with a halo around them, so that no cell is a special case.
+// with a halo around them, so that no cell is a special case. Lanes that would only
+// copy a field there read it in place.
 package lanes
 
 import (

@@ -28,8 +28,10 @@ type vectorKernel struct {
 	job    *job
 	turns  []flow.Turn // reading layers
 	layers []layer
-	reach  plugin.Offset
-	strip  strip
+	// sources is what a direct kernel reads, in place of layers.
+	sources []source
+	reach   plugin.Offset
+	strip   strip
 	// flat says that rows do not matter, so any run of cells will do.
 	flat bool
 
@@ -48,6 +50,7 @@ func (j *job) planVectors() (*vectorKernel, error) {
 	nodes := v.reachable(v.roots())
 	placed := slices.ContainsFunc(nodes, func(n *flow.Node) bool { return n.Kind == flow.X || n.Kind == flow.Y })
 	v.flat = len(v.layers) == 0 && len(v.turns) == 1 && (!placed || j.Height == 1)
+	v.goDirect()
 	v.strip = j.newStrip(v.reach.Y, v.layOutLayers(), 1)
 	switch {
 	case slices.ContainsFunc(nodes, (*flow.Node).Transcendental):
@@ -56,11 +59,13 @@ func (j *job) planVectors() (*vectorKernel, error) {
 		return nil, errors.New("it does too much for each cell")
 	case !v.flat && j.Width < narrowestRow:
 		return nil, fmt.Errorf("its grid is less than %d cells wide", narrowestRow)
-	case v.strip.bytes() > mostScratch:
+	case v.scratchBytes() > mostScratch:
 		return nil, errors.New("the rows of its grid are too long")
 	}
 	return v, nil
 }
+
+func (v *vectorKernel) scratchBytes() int { return max(v.strip.bytes(), v.blankBytes()) }
 
 // roots lists all that the kernel works out.
 func (v *vectorKernel) roots() []*flow.Node {
@@ -130,7 +135,7 @@ func (v *vectorKernel) emit(m *wasm.Module, name string) *Kernel {
 		v.emitFlat()
 	} else {
 		v.strips(v.strip, v, v.emitRows)
-		kernel.Grain, kernel.Scratch = v.rowGrain(v.reach.Y), uint32(roundUp(v.strip.bytes(), 64))
+		kernel.Grain, kernel.Scratch = v.rowGrain(v.reach.Y), uint32(roundUp(v.scratchBytes(), 64))
 	}
 	v.Get(v.faults).Op(wasm.V128AnyTrue, wasm.I32Eqz)
 	return kernel
@@ -157,11 +162,11 @@ func (v *vectorKernel) hoist(nodes []*flow.Node) {
 	v.hoisted = b.values
 }
 
-// span returns how many cells one block does.
-func (v *vectorKernel) span(roots []*flow.Node) int {
+// span returns how many cells one block does, of a run of some width.
+func (v *vectorKernel) span(roots []*flow.Node, width int) int {
 	cells, weight := narrowestRow, v.weight(roots)
 	for cells < 64 && 2*cells/narrowestRow*weight <= unrolledVectors {
-		if !v.flat && v.Width%(2*cells) != 0 && v.Width < 8*cells {
+		if !v.flat && width%(2*cells) != 0 && width < 8*cells {
 			break
 		}
 		cells *= 2
@@ -171,7 +176,7 @@ func (v *vectorKernel) span(roots []*flow.Node) int {
 
 // emitFlat does whole blocks, and leaves the last few cells to the scalar kernel.
 func (v *vectorKernel) emitFlat() {
-	b := v.newBlock(v.span(v.turns[0].Roots()))
+	b := v.newBlock(v.span(v.turns[0].Roots(), v.Width))
 	b.cell, b.x, b.aligned = fromParam, fromParam, true
 	v.Get(toParam).I32(int32(-b.cells)).Op(wasm.I32And)
 	v.while(fromParam, v.keep(wasm.I32), func() {
@@ -188,6 +193,10 @@ func (v *vectorKernel) emitRows(y, bottom wasm.Local) {
 	v.Get(scratchParam)
 	line := v.keep(wasm.I32)
 	row := func(t flow.Turn) {
+		if v.sources != nil {
+			v.directRow(y, t)
+			return
+		}
 		v.row(y, line, t.Roots(), func(b *block) {
 			b.window = (2*v.reach.Y + 1) * v.strip.lineBytes
 			b.turn(t)
@@ -208,19 +217,32 @@ func (v *vectorKernel) emitRows(y, bottom wasm.Local) {
 	})
 }
 
-// row covers a row with blocks. The last steps back to end with the row, and does some cells again.
+// row covers a row with blocks that use a line of the strip.
 func (v *vectorKernel) row(y, line wasm.Local, roots []*flow.Node, body func(*block)) {
-	b := v.newBlock(v.span(roots))
-	b.y, b.line, b.aligned = y, line, v.Width%narrowestRow == 0
-	v.Get(y).U32(uint32(v.Width)).Op(wasm.I32Mul)
-	first, last := v.keep(wasm.I32), uint32(v.Width-b.cells)
-	v.repeat(v.Width, b.cells, func(x wasm.Local) {
-		if b.x = x; v.Width%b.cells != 0 {
-			v.Get(x).U32(last).Get(x).U32(last).Op(wasm.I32LtU).Select()
-			b.x = v.keep(wasm.I32)
-		}
-		v.Get(first).Get(b.x).Op(wasm.I32Add)
-		b.cell = v.keep(wasm.I32)
+	cells := v.span(roots, v.Width)
+	v.cover(v.Width, cells, func(x wasm.Local) {
+		b := v.blockAt(cells, x, y)
+		b.line = line
 		body(b)
 	})
+}
+
+// cover runs body at the start of each block of a run. The last steps back to end
+// with the run, and does some cells again.
+func (v *vectorKernel) cover(width, cells int, body func(x wasm.Local)) {
+	last := uint32(width - cells)
+	v.repeat(width, cells, func(x wasm.Local) {
+		if width%cells != 0 {
+			v.Get(x).U32(last).Get(x).U32(last).Op(wasm.I32LtU).Select()
+			x = v.keep(wasm.I32)
+		}
+		body(x)
+	})
+}
+
+func (v *vectorKernel) blockAt(cells int, x, y wasm.Local) *block {
+	b := v.newBlock(cells)
+	v.Get(y).U32(uint32(v.Width)).Op(wasm.I32Mul).Get(x).Op(wasm.I32Add)
+	b.cell, b.x, b.y, b.aligned = v.keep(wasm.I32), x, y, v.Width%narrowestRow == 0
+	return b
 }

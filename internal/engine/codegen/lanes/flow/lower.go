@@ -28,6 +28,10 @@ func (g *Graph) Lower(n *Node) *Node {
 		return g.lowerEquality(n.A, n.B)
 	case n.Is(plan.Eq) && n.B.unsignedByte() && n.A.barelyWide():
 		return g.lowerEquality(n.B, n.A)
+	case n.Kind == Select && n.T == plan.Int && n.Pivot == nil && n.Bytewise():
+		return g.lowerTransition(n)
+	case n.Is(plan.Or) && n.B.Is(plan.Eq):
+		return g.lowerAlternatives(n)
 	case n.Is(plan.IAbs):
 		return g.Apply(plan.IMax, n.A, g.Apply(plan.INeg, n.A, nil))
 	case (n.Is(plan.IDiv) || n.Is(plan.IMod)) && n.B.Kind == Const && n.B.Lo > 0:
@@ -96,6 +100,16 @@ func (g *Graph) quotient(x *Node, d int64) *Node {
 func (g *Graph) lowerEquality(narrow, wide *Node) *Node {
 	same := g.Apply(plan.Eq, narrow, g.Apply(plan.IAnd, wide, g.Int(255)))
 	return g.and(same, g.Not(g.outside(wide, 0, 255)))
+}
+
+// lowerAlternatives makes that shared test once for a whole chain of equalities.
+func (g *Graph) lowerAlternatives(n *Node) *Node {
+	if b := g.Lower(n.B); b.Is(plan.And) {
+		if a := g.Lower(n.A); a.Is(plan.And) && a.B == b.B {
+			return g.and(g.or(a.A, b.A), b.B)
+		}
+	}
+	return n
 }
 
 func (n *Node) unsignedByte() bool { return n.Kind != Const && n.Lo >= 0 && n.Hi <= 255 }

@@ -80,6 +80,27 @@ def brain(me):  # lanes lanes
     elif n == 2:
         me.state = "on"
 
+def wires(me):  # lanes lanes
+    if me.state == "on":
+        me.state = "spent" if me.seen else "off"
+    elif me.state == "off" and any([other.state == "spent" for other in me.neighbors()]):
+        me.state = "on"
+
+def counts_the_first_choice(me):  # lanes lanes
+    me.age = len([other for other in me.neighbors() if other.state == "off"])
+
+def looks_far_aside(me):  # lanes lanes
+    for dx in [-16, -9, 5, 16]:
+        other = board.at(me.x + dx, me.y + 1)
+        if other != None:
+            me.level += other.level
+            me.grains += other.grains
+
+def cyclic_by_test(me):  # lanes lanes
+    after = 0 if me.age == states - 1 else me.age + 1
+    if any([other.age == after for other in me.neighbors(shape = "von_neumann")]):
+        me.age = after
+
 def generations(me):  # lanes lanes
     n = len([other for other in me.neighbors() if other.age == 1])
     if me.age == 0:
