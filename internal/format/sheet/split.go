@@ -11,7 +11,7 @@ const sampleRows = 200
 
 const delimiters = "\t;,"
 
-var sepLine = regexp.MustCompile(`(?i)^"?sep=([^\w"\n\x{80}-\x{10FFFF}])"?[,;\t ]*(\n|$)`)
+var sepLine = regexp.MustCompile(`^"?(?i:sep)=([^\w"\n\x{80}-\x{10FFFF}])"?[,;\t ]*(\n|$)`)
 
 // dialect returns the delimiter, the text that it splits, and that text's first line.
 func dialect(s string) (delimiter byte, body string, first int) {
