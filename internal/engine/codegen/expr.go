@@ -99,7 +99,7 @@ type tableKey struct {
 }
 
 func (c *function) choose(e *plan.Select) {
-	if budget := 6; e.Type() != plan.Float && c.cheap(e.Then, &budget) && c.cheap(e.Else, &budget) {
+	if budget := guardBudget; e.Type() != plan.Float && cheap(e.Then, nil, &budget) && cheap(e.Else, nil, &budget) {
 		cond := c.hold(e.Cond)
 		c.expr(e.Then)
 		c.expr(e.Else)
@@ -112,26 +112,6 @@ func (c *function) choose(e *plan.Select) {
 	c.f.Else()
 	c.values.scoped(func() { c.expr(e.Else) })
 	c.f.End()
-}
-
-// cheap reports whether an expression cannot fault, and costs less than the
-// mispredicted branch that would skip it.
-func (c *function) cheap(e plan.Expr, budget *int) bool {
-	switch e := e.(type) {
-	case *plan.Const, *plan.Local, plan.Self, *plan.Param, *plan.Len:
-		return true
-	case *plan.Load:
-		_, self := e.Entity.(plan.Self)
-		*budget--
-		return *budget >= 0 && e.Index == nil && (self || e.Entity == nil) && e.Column.Storage != plan.Entity
-	case *plan.Unary:
-		*budget--
-		return *budget >= 0 && direct(e.Op) && c.cheap(e.X, budget)
-	case *plan.Binary:
-		*budget--
-		return *budget >= 0 && direct(e.Op) && c.cheap(e.X, budget) && c.cheap(e.Y, budget)
-	}
-	return false
 }
 
 // hoistUniforms works out, ahead of every loop, what depends only on params.

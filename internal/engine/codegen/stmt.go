@@ -53,13 +53,7 @@ func (c *function) stmt(stmt plan.Stmt) {
 	case *plan.Store:
 		c.store(s)
 	case *plan.If:
-		c.expr(s.Cond)
-		c.f.If()
-		if c.nested(s.Then); len(s.Else) > 0 {
-			c.f.Else()
-			c.nested(s.Else)
-		}
-		c.f.End()
+		c.branch(s)
 	case *plan.Block:
 		c.block(s, s.Body)
 	case *plan.Leave:

@@ -110,15 +110,37 @@ func (c *function) visit(q *plan.Fill, loop *plan.Each, site wasm.Local, steps [
 	c.element(address(c.module, &c.sim.Kind(q.Kind).Heads), c.keep(wasm.I32), 4)
 	heads, head, found := c.keep(wasm.I32), f.Local(wasm.I32), f.Local(wasm.I64)
 	f.Get(heads).Mem(wasm.I32Load, 4*uint32(highest-lowest)).Op(wasm.Drop).I64(0).Set(found)
+	budget := 2 * guardBudget // whether a site is taken is as hard to foresee as anything
+	blind := guardable(loop.Body, local, &budget) && mentions(c.fn.Body, local) == mentions(loop.Body, local)
 	for _, step := range steps {
 		if step == 0 && q.Except != nil {
 			continue
 		}
-		f.Get(heads).Mem(wasm.I32Load, 4*uint32(int32(step)-lowest)).Tee(head).If()
+		if f.Get(heads).Mem(wasm.I32Load, 4*uint32(int32(step)-lowest)).Tee(head); blind {
+			// An empty site gives slot -1, and the value before each column is read in vain.
+			f.I32(0).Op(wasm.I32Ne)
+			taken := c.keep(wasm.I32)
+			f.Get(found).Get(taken).Op(wasm.I64ExtendI32U, wasm.I64Add).Set(found).Get(head).I32(1).Op(wasm.I32Sub)
+			c.assign(local)
+			c.vouch(local, true)
+			c.guarded(loop.Body, taken)
+			continue
+		}
+		f.If()
 		f.Get(found).I64(1).Op(wasm.I64Add).Set(found).Get(head).I32(1).Op(wasm.I32Sub)
 		c.values.scoped(pass)
 		c.values.forgetChanges([]plan.Stmt{loop})
 		f.End()
 	}
 	c.charge(loop, func() { f.Get(found) })
+}
+
+// mentions counts the places where statements read a local.
+func mentions(body []plan.Stmt, local *plan.Local) (count int) {
+	plan.WalkExprs(body, func(e plan.Expr) {
+		if e == plan.Expr(local) {
+			count++
+		}
+	})
+	return count
 }
