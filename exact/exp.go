@@ -64,6 +64,8 @@ func Log(x float64) float64 {
 }
 
 // logSeries is 2/5 + 2z/7 + 2z²/9 + …, for z up to 0.03.
+//
+//port:inline
 func logSeries(z float64) float64 {
 	z2 := float64(z * z)
 	z4 := float64(z2 * z2)

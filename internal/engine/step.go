@@ -101,10 +101,10 @@ func (s *Sim) Stopped() string {
 
 // nextEvent returns the time of the first event, or infinity.
 func (s *Sim) nextEvent() float64 {
-	if s.mem.Next(-1); s.root.Queued == 0 {
+	if s.mem.Next(-1); s.root.Front.Record == 0 {
 		return math.Inf(1)
 	}
-	return math.Float64frombits(s.root.Heap.At(s.mem, 0).Time)
+	return math.Float64frombits(s.root.Front.Time)
 }
 
 // tick takes one step of a model with rules, unless that would pass until.

@@ -29,6 +29,7 @@ type runner struct {
 	host     *host     // made with the first kernel
 	kernels  []*kernel // by Func.Index
 	events   *kernel
+	warmer   *warmer // set with events, if they need one
 	stencils map[stencilKey]*stencil
 	tables   map[tableKey]uint32
 }
@@ -134,6 +135,9 @@ func (r *runner) Call(t *engine.Thread, fn *plan.Func) { r.kernels[fn.Index].run
 
 func (r *runner) Events(t *engine.Thread, most int, until float64) {
 	r.ready(&r.events, r.compileEvents).run(t, uint32(most), 0, until)
+	if r.warmer != nil && most > 1 {
+		r.warmer.warm(r.sim.Mem(), most)
+	}
 }
 
 func (k *kernel) run(t *engine.Thread, a, b uint32, x float64) {

@@ -3,6 +3,7 @@ package state
 import (
 	"cmp"
 	"maps"
+	"math"
 	"slices"
 )
 
@@ -144,7 +145,7 @@ func (a *Arena) ClearAgenda() {
 	}
 	a.pooled = a.pooled[:0]
 	root.Records.Free, root.Requests.Free, root.Resources.Free = 0, 0, 0
-	root.Heap, root.Queued, root.QueueRoom, root.Sequence = 0, 0, 0, 0
+	root.Front.Record, root.Heap, root.Queued, root.QueueRoom, root.Sequence = 0, 0, 0, 0, 0
 }
 
 // Empty leaves a kind of agents or edges with its room, and none in it.
@@ -162,11 +163,32 @@ func (m Mem) Empty(k *Kind) {
 // Pending returns the entries that will still run, in the order that they will.
 func (m Mem) Pending() []Entry {
 	root := m.Root()
-	entries := slices.DeleteFunc(slices.Clone(root.Heap.Slice(m, root.Queued)), func(e Entry) bool {
-		return e.Record.At(m, 0).Order != e.Order || m.Orphaned(e.Record)
+	entries := slices.DeleteFunc(append([]Entry{root.Front}, root.Heap.Slice(m, root.Queued)...), func(e Entry) bool {
+		return e.Record == 0 || e.Record.At(m, 0).Order != e.Order || m.Orphaned(e.Record)
 	})
 	slices.SortFunc(entries, compareEntries)
 	return entries
+}
+
+// Soon returns the places in the heap of its first entry and of others that are
+// due by a time, stopping at about most. It reuses the list that it is given.
+func (m Mem) Soon(places []uint32, by float64, most int) []uint32 {
+	root := m.Root()
+	heap, due := root.Heap.Slice(m, root.Queued), math.Float64bits(by)
+	if len(heap) == 0 {
+		return places[:0]
+	}
+	places = slices.Grow(places[:0], most+arity)[:most+arity]
+	places[0] = 0
+	found := 1
+	for i := 0; i < found && found < most; i++ {
+		first := arity*places[i] + 1
+		for child := first; child < min(first+arity, root.Queued); child++ {
+			places[found] = child
+			found += int(B(heap[child].Time <= due))
+		}
+	}
+	return places[:found]
 }
 
 func compareEntries(a, b Entry) int {
@@ -181,6 +203,10 @@ func compareEntries(a, b Entry) int {
 func (a *Arena) rebuildQueue() {
 	m := a.Mem()
 	root := m.Root()
+	if root.Front.Record != 0 { // it joins the heap, which has spare places past its room
+		*root.Heap.At(m, root.Queued), root.Front.Record = root.Front, 0
+		root.Queued++
+	}
 	entries := root.Heap.Slice(m, root.Queued)
 	root.Queued = 0
 	for _, e := range entries {

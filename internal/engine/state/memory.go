@@ -100,7 +100,10 @@ const (
 )
 
 // Fail stops the running call.
-func (m Mem) Fail(trouble Trouble, value uint64) { m.Serve(Fail, uint64(trouble), value) }
+func (m Mem) Fail(trouble Trouble, value uint64) {
+	m.Serve(Fail, uint64(trouble), value)
+	panic("unreachable") // so that a kernel keeps its registers across the check
+}
 
 // None is the slot of no entity.
 const None = ^uint32(0)
@@ -115,8 +118,11 @@ type Root struct {
 	// Instant counts the events that have run at this time, up to MaxInstant.
 	Instant, MaxInstant int64
 
+	// Front, unless its Record is 0, comes before all of the heap. An event that
+	// is the very next to run, as most that are due at once are, goes only there.
+	Front             Entry
 	Heap              Array[Entry]
-	Queued, QueueRoom uint32
+	Queued, QueueRoom uint32 // of the heap
 	Sequence          uint32
 
 	Records, Requests, Resources Pool

@@ -17,7 +17,8 @@ type Entry struct {
 }
 
 const (
-	arity = 4 // children of an entry
+	arity     = 4 // children of an entry
+	entrySize = Array[Entry](unsafe.Sizeof(Entry{}))
 	// vacant is the time of the entries past the last, later than any real one.
 	vacant = math.MaxInt64
 )
@@ -92,8 +93,17 @@ func (m Mem) Schedule(at Array[Record], time float64) {
 	root.Sequence++
 	order := uint64(uint32(r.Priority)^1<<31)<<32 | uint64(root.Sequence)
 	r.Due, r.Order = time, order
+	due, front, heap := math.Float64bits(time), &root.Front, root.Heap
+	if front.Record == 0 {
+		if top := heap.At(m, 0); earlier(due, order, top.Time, top.Order) != 0 {
+			front.Record, front.Order, front.Time = at, order, due
+			return
+		}
+	} else if earlier(due, order, front.Time, front.Order) != 0 {
+		front.Record, front.Order, front.Time, at, order, due = at, order, due, front.Record, front.Order, front.Time
+	}
 	root.Queued++
-	m.rise(root.Heap, root.Queued-1, math.Float64bits(time), order, at)
+	m.rise(heap, root.Queued-1, due, order, at)
 }
 
 // rise puts an entry into a hole in the heap, or as far above it as it belongs.
@@ -133,58 +143,94 @@ func (m Mem) pop(root *Root) {
 	if last.Time = vacant; count == 0 {
 		return
 	}
-	to := heap.At(m, 0)
-	for first := uint32(1); first < count; {
-		four := Array[[arity]Entry](Address(m, heap.At(m, first))).At(m, 0)
-		a, b, c, d := four[0].Time, four[1].Time, four[2].Time, four[3].Time
-		least := earlier(b, four[1].Order, a, four[0].Order)
-		other := 2 + earlier(d, four[3].Order, c, four[2].Order)
-		left, right := min(a, b), min(c, d)
-		if right < left {
-			least = other
-		}
-		if right == left && four[other].Order < four[least].Order {
-			least = other
-		}
-		from := heap.At(m, first+least)
-		if earlier(time, order, from.Time, from.Order) != 0 {
+	// An entry's children lie at arity times its address, plus shift.
+	to, end, shift := heap, Array[Entry](Address(m, last)), entrySize-(arity-1)*heap
+	for first := heap + entrySize; first < end; first = arity*to + shift {
+		from, least := m.earliest(first)
+		child := from.At(m, 0)
+		if earlier(time, order, least, child.Order) != 0 {
 			break
 		}
-		to.take(from)
-		to, first = from, arity*(first+least)+1
+		hole := to.At(m, 0)
+		hole.Record, hole.Order, hole.Time, to = child.Record, child.Order, least, from
 	}
-	to.Record, to.Order, to.Time = at, order, time
+	hole := to.At(m, 0)
+	hole.Record, hole.Order, hole.Time = at, order, time
+}
+
+// earliest returns the first to run of the four entries at an address, and its
+// time. Only a tie costs a branch; each condition is written out where it is
+// used, as wazero then joins it to its choice.
+//
+//port:inline
+func (m Mem) earliest(first Array[Entry]) (Array[Entry], uint64) {
+	four := Array[[arity]Entry](first).At(m, 0)
+	a, b, c, d := four[0].Time, four[1].Time, four[2].Time, four[3].Time
+	left, right, least, other, gap := min(a, b), min(c, d), first, first+2*entrySize, a^b
+	if b < a {
+		least += entrySize
+	}
+	if d < c {
+		other += entrySize
+	}
+	if right < left {
+		least = other
+	}
+	if right < left {
+		gap = c ^ d
+	}
+	if min(gap, left^right) == 0 {
+		least = first + entrySize*Array[Entry](earlier(b, four[1].Order, a, four[0].Order))
+		other = first + entrySize*Array[Entry](2+earlier(d, four[3].Order, c, four[2].Order))
+		if earlier(right, other.At(m, 0).Order, left, least.At(m, 0).Order) != 0 {
+			least = other
+		}
+	}
+	return least, min(left, right)
 }
 
 // Orphaned reports whether a record's entity has been removed.
+//
+//port:inline
 func (m Mem) Orphaned(at Array[Record]) bool {
-	owner := at.At(m, 0).Owner
-	return owner != 0 && m.Unpack(owner.At(m, 0), *Words(at).At(m, 0)) == None
+	r := Array[headed](at).At(m, 0)
+	return r.Owner != 0 && m.Unpack(r.Owner.At(m, 0), r.first) == None
 }
 
-// Next moves the clock to the first event and returns it, or returns 0 if none
-// is due by until. It leaves no dropped event at the head of the queue.
+// headed is a record with its first word, which every record has room for.
+type headed struct {
+	Record
+	first uint64
+}
+
+// Next moves the clock to the first event and returns it. If none is due by
+// until it returns 0, and leaves in Front the first that will run, if any.
 func (m Mem) Next(until float64) Array[Record] {
 	root := m.Root()
-	for root.Queued > 0 {
-		first := root.Heap.At(m, 0)
-		at, time := first.Record, math.Float64frombits(first.Time)
-		r := at.At(m, 0)
-		current := r.Order == first.Order
-		stands := current && !m.Orphaned(at)
-		if stands && time > until {
-			break
+	for {
+		at, order, due := root.Front.Record, root.Front.Order, root.Front.Time
+		if at == 0 {
+			if root.Queued == 0 {
+				return 0
+			}
+			top := root.Heap.At(m, 0)
+			at, order, due = top.Record, top.Order, top.Time
+			m.pop(root)
 		}
-		m.pop(root)
-		if stands {
+		root.Front.Record = 0
+		r, time := at.At(m, 0), math.Float64frombits(due)
+		switch {
+		case r.Order != order: // called off
+		case m.Orphaned(at):
+			m.discard(at)
+		case time > until:
+			root.Front.Record, root.Front.Order, root.Front.Time = at, order, due
+			return 0
+		default:
 			m.begin(root, at, r, time)
 			return at
 		}
-		if current {
-			m.discard(at)
-		}
 	}
-	return 0
 }
 
 //port:inline

@@ -1,0 +1,49 @@
+package agree
+
+import "testing"
+
+// These are the shapes for which kernels take a short cut that random models seldom reach.
+
+func TestCountingNeighboursWithoutBranchesChangesNothing(t *testing.T) {
+	model := open(t, `model("Street")
+people = agents("people", grid(12, 12), count = 90, age = 0, alike = 0, eldest = 0, last = 0)
+def arrive(me):
+    me.age = me.id * 7 % 5
+    me.move_to(pick_empty(people))
+def look(me):
+    alike = 0
+    eldest = -1
+    for other in me.neighbors(1):
+        if other.age == me.age:
+            alike += 1
+        else:
+            eldest = other.age
+    me.alike = alike
+    me.eldest = eldest
+    me.move_to(pick_empty(people))
+setup(people, arrive)
+rule(people, look, order = "random")
+`)
+	if err := agree(t, model, steps, everyWay...).err; err != nil {
+		t.Fatal(err)
+	}
+}
+
+func TestReadingAheadOnALargeGraphChangesNothing(t *testing.T) {
+	model := open(t, `model("Wave")
+towns = cells("towns", graph(lattice(370, 370)), dist = inf)
+def reach(me):
+    for road in me.edges():
+        reached = now() + road.weight * uniform(1, 2)
+        if reached < road.to.dist:
+            road.to.dist = reached
+            emit(reach, road.to, at = reached)
+def idle():
+    pass
+setup(lambda: emit(reach, towns.at(369, 369)))
+rule(idle)
+`)
+	if err := agree(t, model, 12, everyWay...).err; err != nil {
+		t.Fatal(err)
+	}
+}
