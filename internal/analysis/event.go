@@ -241,7 +241,8 @@ func (a *analyzer) lowerEvent(e *event) {
 			slot++
 			local := f.hold(word{f.recall(slot, w), w.kind, ""})
 			if slot == 0 && e.Owner != nil {
-				owner, f.pinned, local.Owner = local, []*plan.Local{local}, true
+				// An event for None is dropped only if its kind can lose entities. A cell's runs.
+				owner, f.pinned, local.Owner = local, []*plan.Local{local}, e.Owner.Form == plan.Agents || e.Owner.Form == plan.Edges
 			}
 			return local
 		}))

@@ -107,6 +107,17 @@ def begin():
 setup(begin)`, want)
 }
 
+func TestAnEventForACellThatIsNoneCanTellSo(t *testing.T) {
+	wantNotes(t, `
+board = cells("board", grid(3, 3), n = 7)
+def look(me):
+    note(-1 if me == None else me.n)
+def begin():
+    emit(look, board.at(-1, 0))
+    emit(look, board.at(1, 0))
+setup(begin)`, "0:-1 0:7")
+}
+
 func TestAnEventForNowJoinsItsInstantByPriority(t *testing.T) {
 	wantNotes(t, `
 def first():
