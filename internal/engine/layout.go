@@ -317,7 +317,7 @@ func (s *Sim) id(k *plan.Kind, slot uint32) int64 {
 // shown returns a word of a column as users see it.
 func (s *Sim) shown(c *plan.Column, word uint64) ir.Value {
 	switch {
-	case c.Storage == plan.Choice:
+	case c.Storage == plan.Choice && word < uint64(len(c.Choices)): // a forged save's local can hold more
 		return ir.Text(c.Choices[word])
 	case c.Type() != plan.Ref:
 		return s.value(c.Type(), word)

@@ -56,6 +56,9 @@ func (s *Sim) Restore(snap *Snapshot) error {
 	})
 }
 
+// mostCounted is more steps or ids than a run can reach, and far from overflow.
+const mostCounted = 1 << 60
+
 func mismatch(format string, args ...any) {
 	abortWith("the state does not fit the model: %s", fmt.Sprintf(format, args...))
 }
@@ -63,7 +66,8 @@ func mismatch(format string, args ...any) {
 // load replaces the state, in a run with no agenda. A snapshot may come from a
 // stranger's file, so nothing in it is trusted.
 func (s *Sim) load(snap *Snapshot) {
-	if !(snap.Now >= 0) || math.IsInf(snap.Now, 0) || min(snap.Steps, snap.Tick, snap.Instant, snap.Acts) < 0 {
+	if !(snap.Now >= 0) || math.IsInf(snap.Now, 0) || min(snap.Steps, snap.Tick, snap.Instant, snap.Acts) < 0 ||
+		max(snap.Steps, snap.Tick, snap.Instant, snap.Acts) > mostCounted {
 		mismatch("its clock is at time %v, step %d", snap.Now, snap.Steps)
 	}
 	s.root.Now, s.root.Tick, s.root.Instant = math.Abs(snap.Now), snap.Tick, snap.Instant
@@ -113,7 +117,7 @@ func (s *Sim) loadEntities(k *kind, saved *KindState) {
 		return
 	}
 	dense := saved.IDs == nil && saved.Count == saved.NextID
-	if saved.Count < 0 || saved.Count > min(saved.NextID, math.MaxInt32) || !dense && int64(len(saved.IDs)) != saved.Count {
+	if saved.Count < 0 || saved.NextID > mostCounted || saved.Count > min(saved.NextID, math.MaxInt32) || !dense && int64(len(saved.IDs)) != saved.Count {
 		mismatch("it has %d of %s, with %d ids", saved.Count, saved.Name, len(saved.IDs))
 	}
 	if k.sparse = k.sparse || !dense; saved.Count >= int64(ks.Room) {

@@ -19,8 +19,13 @@ type standingRequest struct {
 
 func (s *Sim) loadAgenda(a *Agenda) {
 	records := make([]state.Array[state.Record], len(a.Tasks))
+	acquires := s.acquirePoints()
 	for i := range a.Tasks {
 		records[i] = s.loadTask(&a.Tasks[i])
+		// Code after an acquire takes its answer for a truth value, unchecked.
+		if r := records[i].At(s.mem, 0); acquires[[2]uint32{r.Event, r.Point}] && (r.Answer > 1 || r.Phase == state.Sleeping) {
+			mismatch("the process %s has no answer from its acquire", a.Tasks[i].Event)
+		}
 	}
 	var requests []standingRequest
 	next := 0
@@ -41,7 +46,25 @@ func (s *Sim) loadAgenda(a *Agenda) {
 		if waiting := r.Requests != 0 && r.Requests.At(s.mem, 0).Standing == state.Waiting; waiting != (r.Phase == state.Queuing) {
 			mismatch("the process %s waits for no resource", a.Tasks[i].Event)
 		}
+		for next := r.Requests; next != 0; next = next.At(s.mem, 0).Sibling {
+			if q := next.At(s.mem, 0); q.Owner != r.Owner || q.Owner != 0 && q.Handle != *state.Words(at).At(s.mem, 0) {
+				mismatch("the process %s has a request of another entity", a.Tasks[i].Event)
+			}
+		}
 	}
+}
+
+// acquirePoints returns the points that follow an acquire, by event and point.
+func (s *Sim) acquirePoints() map[[2]uint32]bool {
+	points := map[[2]uint32]bool{}
+	for _, event := range s.program.Events {
+		plan.Walk(event.Func.Body, func(stmt plan.Stmt) {
+			if acquire, ok := stmt.(*plan.Acquire); ok {
+				points[[2]uint32{uint32(event.Index), uint32(acquire.Point)}] = true
+			}
+		})
+	}
+	return points
 }
 
 func (s *Sim) loadTask(task *Task) state.Array[state.Record] {
