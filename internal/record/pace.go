@@ -89,8 +89,8 @@ func costs(sim *engine.Sim) (hash, step int64) {
 		step = tickCost
 	}
 	for _, rule := range program.Rules {
-		if kind := rule.Func.Self; kind != nil && rule.Every == nil {
-			step += turns[kind.Index]
+		if every, constant := rule.Every.(*plan.Const); constant && rule.Func.Self != nil {
+			step += turns[rule.Func.Self.Index] / max(int64(every.Bits), 1)
 		}
 	}
 	return hash, step

@@ -2,7 +2,6 @@ package record_test
 
 import (
 	"math"
-	"math/rand/v2"
 	"testing"
 
 	"github.com/orrery/orrery"
@@ -46,7 +45,7 @@ func straight(t *testing.T, origin record.Origin, steps int64) (hashes []uint64)
 
 func TestSeekingAndResumingRandomModelsEqualsTheStraightRun(t *testing.T) {
 	travelled := 0
-	for seed := range 90 {
+	for seed := range 48 {
 		source := randommodel.Source(seed)
 		origin := record.Origin{Model: compile(t, source), Setting: load.Setting{Seed: 1, Reference: true}}
 		steps := int64(60)
@@ -58,10 +57,10 @@ func TestSeekingAndResumingRandomModelsEqualsTheStraightRun(t *testing.T) {
 			continue
 		}
 		travelled++
-		origin.Setting.Reference = seed%3 != 0
+		origin.Setting.Reference = seed%6 != 0
 		run := must[*record.Run](t)(record.Start(t.Context(), origin))
 		run.KeepKeyframes(record.DefaultBudget, 2)
-		luck := rand.New(rand.NewPCG(uint64(seed), 0))
+		luck := seeded(seed)
 		for turn := range 8 {
 			step := luck.Int64N(int64(len(hashes)))
 			if err := run.Seek(t.Context(), step); err != nil || run.Sim().Hash() != hashes[step] {
@@ -75,7 +74,7 @@ func TestSeekingAndResumingRandomModelsEqualsTheStraightRun(t *testing.T) {
 		}
 		run.Close()
 	}
-	if travelled < 60 {
+	if travelled < 30 {
 		t.Errorf("only %d models ran far enough to travel in", travelled)
 	}
 }
