@@ -36,7 +36,7 @@ var layers = [][]string{
 }
 
 // leaves may be imported from any layer.
-var leaves = []string{"internal/testfiles", "internal/suggest", "internal/safefile", "internal/table"}
+var leaves = []string{"internal/abandon", "internal/testfiles", "internal/suggest", "internal/safefile", "internal/table"}
 
 // Layering finds the imports that point up the layers, in the named module's tree. It reads the
 // files of every platform. Tests are exempt: they may drive a package from above.

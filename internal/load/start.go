@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 	"slices"
 
+	"github.com/orrery/orrery/internal/abandon"
 	"github.com/orrery/orrery/internal/engine"
 	"github.com/orrery/orrery/internal/engine/codegen"
 	"github.com/orrery/orrery/internal/engine/interp"
@@ -41,7 +42,10 @@ type Run struct {
 
 // Start binds the model and runs its set-up.
 func (m *Model) Start(ctx context.Context, s Setting) (*Run, error) {
-	return m.begin(s, func(config engine.Config) (*engine.Sim, error) { return engine.New(ctx, m.Program, config) })
+	return m.begin(s, func(config engine.Config) (*engine.Sim, error) {
+		// Making a big space can take seconds, and its plugin has no ctx to heed.
+		return abandon.Await(ctx, func() (*engine.Sim, error) { return engine.New(ctx, m.Program, config) }, (*engine.Sim).Close)
+	})
 }
 
 // Resume binds the model and goes on from a snapshot, with its params.

@@ -1,13 +1,16 @@
 package picture
 
 import (
+	"context"
 	"fmt"
 	"image"
 	"image/gif"
 	"image/png"
 	"io"
+	"maps"
 	"math"
 
+	"github.com/orrery/orrery/internal/abandon"
 	"github.com/orrery/orrery/internal/plan"
 	"github.com/orrery/orrery/plugin"
 )
@@ -42,6 +45,7 @@ type Camera struct {
 	run      Run
 	subjects []*subject
 	frames   *reel[shot]
+	prepared bool
 	unseen   int64 // the first step not yet observed
 }
 
@@ -68,6 +72,26 @@ func New(run Run, registry *plugin.Registry, steps int64) (*Camera, error) {
 		}
 	}
 	return &Camera{run: run, subjects: subjects, frames: newReel[shot](mostFrames, steps)}, nil
+}
+
+// Prepare lays out the graphs that will be drawn, which for a big one takes
+// seconds. The first drawing does it otherwise, but cannot be interrupted.
+func (c *Camera) Prepare(ctx context.Context) error {
+	if c.prepared {
+		return nil
+	}
+	for _, s := range c.subjects {
+		kind := kindOf(c.run, s.show.Kind)
+		if _, framed := frameOf(kind); framed || !onNetwork(kind) || s.view.Name == "timeline" {
+			continue
+		}
+		graph := kind.Space().(plugin.Network).Graph()
+		if _, err := abandon.Await(ctx, func() ([]point, error) { return layoutOf(graph), nil }, nil); err != nil {
+			return err
+		}
+	}
+	c.prepared = true
+	return nil
 }
 
 // Next returns the next step that the camera wants to observe, which at first
@@ -125,6 +149,8 @@ type Drawing struct {
 	// Panel is the index of the first drawing that this one lies over, or else its
 	// own. Later panels are already moved below the first, and scaled to its width.
 	Panel int
+
+	own plugin.Box // the bounds before that
 }
 
 // Drawings returns the draw lists of the present step, from back to front.
@@ -135,7 +161,7 @@ func (c *Camera) Drawings() ([]Drawing, error) {
 	}
 	drawings := make([]Drawing, len(c.subjects))
 	for i, s := range c.subjects {
-		drawings[i] = Drawing{now.drawings[i], s.show.Kind.Name, s.view.Name, panelOf(c.subjects, i)}
+		drawings[i] = Drawing{now.drawings[i], s.show.Kind.Name, s.view.Name, panelOf(c.subjects, i), s.bounds}
 	}
 	return drawings, nil
 }
@@ -152,6 +178,31 @@ func (c *Camera) Rewind() {
 	}
 }
 
+// Recall takes over what another camera, which may be nil, has observed of the same
+// past: that of a fork, or of a run whose rules have changed. Shows that differ start afresh.
+func (c *Camera) Recall(other *Camera) {
+	if other == nil {
+		return
+	}
+	same := 0
+	for i, s := range c.subjects[:min(len(c.subjects), len(other.subjects))] {
+		old := other.subjects[i]
+		if s.show.Kind.Name != old.show.Kind.Name || s.view.Name != old.view.Name {
+			continue
+		}
+		if same++; s.history != nil {
+			s.history = old.history.clone()
+		}
+		if s.show.Decl == old.show.Decl {
+			tint := *old.tint
+			tint.texts, s.tint = maps.Clone(tint.texts), &tint
+		}
+	}
+	if same == len(c.subjects) && same == len(other.subjects) {
+		c.frames = other.frames.clone()
+	}
+}
+
 func (c *Camera) shoot() (shot, error) {
 	now := shot{step: c.run.Steps()}
 	for _, s := range c.subjects {
@@ -159,6 +210,7 @@ func (c *Camera) shoot() (shot, error) {
 		if err != nil {
 			return now, s.blame(err)
 		}
+		s.bounds = drawing.Bounds
 		now.drawings, now.scales = append(now.drawings, drawing), append(now.scales, s.tint.scale)
 	}
 	stackPanels(c.subjects, now.drawings)
