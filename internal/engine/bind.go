@@ -127,10 +127,11 @@ func (s *Sim) bindSpaces() {
 			Luck:   exact.At(exact.Key(s.config.Seed, fmt.Sprint("space/", i)), 0),
 			Memory: s.config.MaxMemory - s.arena.Used(),
 		}
+		what := declared.Type.Name
 		for _, option := range declared.Options {
 			options.Values[option.Name] = s.option(option, pos)
 			if option.Input != "" {
-				made.data = s.input(option.Input, pos)
+				made.data, what = s.input(option.Input, pos), what+" from the input "+option.Input
 			}
 		}
 		var err error
@@ -140,7 +141,7 @@ func (s *Sim) bindSpaces() {
 		if tooBig := new(plugin.TooBig); errors.As(err, &tooBig) {
 			abortWith("%w", err)
 		} else if err != nil {
-			s.refuse(pos, "bad-space", "", "cannot make this %s: %v", declared.Type.Name, err)
+			s.refuse(pos, "bad-space", "", "cannot make this %s: %v", what, err)
 		}
 		if declared.Traits.Axes > 0 {
 			s.layFrame(made)

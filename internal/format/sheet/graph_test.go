@@ -22,6 +22,7 @@ func TestEdgeListsAreReadWithOrWithoutAHeader(t *testing.T) {
 		"km;TO;From\n7;b;a\n8,5;c;b\n":           "[a b c] [{0 1 1} {1 2 1}] km[7 8.5]",
 		"a,b,2\nc,d,3\n":                         "[a b c d] [{0 1 2} {2 3 3}] ",
 		"a,b\nb,c\n":                             "[a b c] [{0 1 1} {1 2 1}] ",
+		"Zoe\u0301,b\nb,Zoé\n":                   "[Zoé b] [{0 1 1} {1 0 1}] ",
 		"# roads\n7,7\n7,07\n":                   "[7 07] [{0 0 1} {0 1 1}] ",
 		"1\t2\t3\t4\n":                           "[1 2] [{0 1 3}] column 4[4]",
 	} {

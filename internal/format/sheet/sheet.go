@@ -10,6 +10,8 @@ import (
 	"slices"
 	"strings"
 
+	"golang.org/x/text/unicode/norm"
+
 	"github.com/orrery/orrery/internal/format/text"
 	"github.com/orrery/orrery/plugin"
 )
@@ -71,7 +73,7 @@ func parse(content []byte) (*sheet, error) {
 	if err != nil {
 		return nil, err
 	}
-	delimiter, body, first := dialect(decoded)
+	delimiter, body, first := dialect(norm.NFC.String(decoded)) // so that a label matches however its accents were stored
 	rows, err := split(body, delimiter, first, len(body))
 	if err != nil {
 		return nil, err
