@@ -79,16 +79,18 @@ func (a *analyzer) channel(kind *plan.Kind, name string, e *ir.Expr) *plan.Chann
 	defer a.at(e.Pos)()
 	f := a.newLowerer("the "+name+" of "+kind.Name, kind)
 	f.role = "show"
-	v := f.eval(e)
+	v, channel := f.eval(e), &plan.Channel{}
 	if text, ok := f.knownText(v); ok && (name != "color" || a.fields[kind].byName[text] != nil || !isColor(text)) {
 		v = f.selfArgs()[0]
 		for part := range strings.SplitSeq(text, ".") {
 			v = f.attribute(v, part)
 		}
 	} else if v.sort == sortFunc {
+		if name := sourceName(v.decl); name != "lambda" {
+			channel.Name = name
+		}
 		v = f.usable(f.call(v, f.selfArgs(), nil))
 	}
-	channel := &plan.Channel{}
 	if load, ok := v.word.(*plan.Load); ok && load.Entity == (plan.Self{}) && load.Index == nil && len(f.out) == 0 {
 		channel.Column = load.Column
 	}

@@ -129,6 +129,16 @@ show(agents("wolves", land, count = 2), color = "red")`, 0)[1].Legend[0].Keys
 	}
 }
 
+func TestALegendTakesTheNameOfItsFunction(t *testing.T) {
+	title := drawn(t, `
+def far_east(me):
+    return me.x
+show(cells("grass", grid(3, 3)), color = far_east)`, 0)[0].Legend[0].Title
+	if title != "far east" {
+		t.Errorf("got %q", title)
+	}
+}
+
 func TestACarLeavesADiagonalInSpaceTime(t *testing.T) {
 	img := topOf(drawn(t, `
 road = grid(8, 1, wrap = True)

@@ -56,6 +56,10 @@ func (r *reel[T]) add(step int64, item T, bytes int) {
 	}
 }
 
+func (r *reel[T]) clone() *reel[T] {
+	return &reel[T]{r.most, r.stride, r.finest, slices.Clone(r.kept)}
+}
+
 // cut drops a step and those after it. An empty reel starts afresh.
 func (r *reel[T]) cut(step int64) {
 	r.kept = slices.DeleteFunc(r.kept, func(e exposure[T]) bool { return e.step >= step })

@@ -19,6 +19,7 @@ type subject struct {
 	overlay bool // an earlier subject draws the same panel
 	tint    *tint
 	history *reel[memory] // nil unless the view remembers
+	bounds  plugin.Box    // of its last drawing
 }
 
 // A memory is a moment, and the scale that it was painted on.
@@ -201,6 +202,7 @@ func (s *subject) read(kind plugin.Kind, c *plan.Channel) (channels []plugin.Cha
 }
 
 func (s *subject) remember(scene plugin.Scene) (memory, error) {
+	scene.Resolution = stillResolution // all moments must match, though a window is resized
 	layer, err := s.view.Remember(scene)
 	if err == nil {
 		err = checkLayer(layer)

@@ -1,9 +1,11 @@
 package picture
 
 import (
+	"cmp"
 	"math"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/orrery/orrery/internal/plan"
 	"github.com/orrery/orrery/plugin"
@@ -43,7 +45,7 @@ func newTint(kind *plan.Kind, c *plan.Channel, given palette) *tint {
 	if c.Column != nil {
 		t.title, t.result, choices = c.Column.Name, c.Column.Type(), c.Column.Choices
 	} else {
-		t.title, t.result = kind.Name, c.Func.Results[0].T
+		t.title, t.result = cmp.Or(strings.ReplaceAll(c.Name, "_", " "), kind.Name), c.Func.Results[0].T
 	}
 	if t.result == plan.Bool {
 		choices = []string{"False", "True"}

@@ -250,6 +250,8 @@ type Channel struct {
 	// Func has a Self and only reads. It has one result, or for a heading given
 	// as a vector, one for each axis. A Text result is a colour.
 	Func *Func
+	// Name is that of the function given, unless it is a lambda.
+	Name string
 	// Column is set if the channel is simply one field.
 	Column *Column
 	// Choices is set if the result is the index of a choice.

@@ -50,6 +50,9 @@ def fade(me):
     around = sum([other.scent for other in me.neighbors()]) / 8
     me.scent = (1 - evaporation) * (me.scent + diffusion * (around - me.scent))
 
+def food_and_scent(me):
+    return 1.0 if me.food > 0 else 0.6 * sqrt(min(me.scent, 1.0))
+
 setup(heap_food)
 setup(ants, hatch)
 rule(ants, forage, order = "random")
@@ -57,5 +60,5 @@ rule(ground, fade)
 metric("food", lambda: sum([cell.food for cell in ground]))
 metric("carried", lambda: len([ant for ant in ants if ant.laden]))
 metric("stored", lambda: colony.stored)
-show(ground, color = lambda me: 1.0 if me.food > 0 else 0.6 * sqrt(min(me.scent, 1.0)), palette = "moss")
+show(ground, color = food_and_scent, palette = "moss")
 show(ants, color = "laden", heading = "heading", palette = ["#f5f5f4", "#f0a04b"])

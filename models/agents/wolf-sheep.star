@@ -51,6 +51,9 @@ def hunt(me):
 def grow(me):
     me.wait = max(me.wait - 1, 0)
 
+def grass_is_grown(me):
+    return me.wait == 0
+
 setup(grass, plant)
 setup(sheep, lambda me: fatten(me, GRASS))
 setup(wolves, lambda me: fatten(me, MUTTON))
@@ -60,6 +63,6 @@ rule(grass, grow)
 metric("sheep", lambda: len(sheep))
 metric("wolves", lambda: len(wolves))
 metric("grass", lambda: len([cell for cell in grass if cell.wait == 0]))
-show(grass, color = lambda me: me.wait == 0, palette = ["#3b3226", "#3d7a4a"])
+show(grass, color = grass_is_grown, palette = ["#3b3226", "#3d7a4a"])
 show(sheep, color = "#f5f5f4")
 show(wolves, color = "#ef4444")

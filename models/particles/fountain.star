@@ -30,8 +30,11 @@ def fly(me):
     if me.age >= lifetime:
         remove(me)
 
+def steps_left(me):
+    return lifetime - me.age
+
 rule(drops, fly)
 rule(spray)
 metric("drops", lambda: len(drops))
 metric("height", lambda: max([NOZZLE.y - drop.pos.y for drop in drops], default = 0.0))
-show(drops, color = lambda me: lifetime - me.age, palette = "ocean", size = 0.15)
+show(drops, color = steps_left, palette = "ocean", size = 0.15)

@@ -50,10 +50,13 @@ def energy(me):
     potential = -sum([other.mass / separation(me, other) for other in bodies if other.id < me.id])
     return me.mass * (dot(me.vel, me.vel) / 2 + potential)
 
+def is_the_star(me):
+    return me.id == 0
+
 setup(bodies, launch)
 setup(bodies, attract)
 rule(bodies, drift)
 rule(bodies, kick)
 metric("energy", lambda: sum([energy(body) for body in bodies]))
 metric("momentum", lambda: length(sum([body.mass * body.vel for body in bodies])))
-show(bodies, color = lambda me: me.id == 0, palette = ["#8ec5f5", "#ffd166"], size = lambda me: 4.0 if me.id == 0 else 0.8)
+show(bodies, color = is_the_star, palette = ["#8ec5f5", "#ffd166"], size = lambda me: 4.0 if me.id == 0 else 0.8)

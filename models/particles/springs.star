@@ -36,8 +36,11 @@ def energy(bead):
     stretch = distance(bead, beads[bead.id - 1]) - rest
     return (dot(bead.vel, bead.vel) + stiffness * stretch * stretch) / 2 + G * (BOX.y - bead.pos.y)
 
+def speed(me):
+    return length(me.vel)
+
 setup(beads, lay_out)
 rule(beads, swing, when = lambda me: me.id > 0)
 metric("energy", lambda: sum([energy(bead) for bead in beads if bead.id > 0]))
 metric("depth", lambda: beads[links].pos.y - NAIL.y)
-show(beads, color = lambda me: length(me.vel), palette = ["#4c9be8", "#f5f5f4", "#f0a04b"], size = 0.4)
+show(beads, color = speed, palette = ["#4c9be8", "#f5f5f4", "#f0a04b"], size = 0.4)

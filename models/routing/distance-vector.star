@@ -37,10 +37,13 @@ def exchange(me):
 def known_costs(router):
     return [router.cost[goal] for goal in range(count) if goal != router.id and router.cost[goal] < inf]
 
+def cost_to_router_0(me):
+    return me.cost[0]
+
 setup(routers, switch_on)
 setup(plan_failure)
 rule(routers, exchange)
 metric("changes", lambda: sum([router.changes for router in routers]))
 metric("routes", lambda: sum([len(known_costs(router)) for router in routers]))
 metric("total_cost", lambda: sum([sum(known_costs(router)) for router in routers]))
-show(routers, color = lambda me: me.cost[0], view = "graph")
+show(routers, color = cost_to_router_0, view = "graph")

@@ -44,6 +44,9 @@ def send():
         emit(travel, spawn(packets, at = source, goal = goal, sent_at = now()))
         world.sent += 1
 
+def buffer_in_use(me):
+    return held(me) / buffer
+
 setup(routers, announce)
 setup(lambda: emit(send))
 metric("sent", lambda: world.sent)
@@ -51,4 +54,4 @@ metric("delivered", lambda: world.delivered)
 metric("dropped", lambda: world.dropped)
 metric("in_flight", lambda: len(packets))
 metric("delay", lambda: world.total_delay / max(world.delivered, 1))
-show(routers, color = lambda me: held(me) / buffer, view = "graph", palette = "ember")
+show(routers, color = buffer_in_use, view = "graph", palette = "ember")
