@@ -134,6 +134,8 @@ var insteadOf = map[string]string{
 	"gauss":   "write normal(mean, sd)",
 	"hypot":   "write length(vec(x, y))",
 	"divmod":  "write a // b, a % b",
+	"getattr": "give it an entity, and a name that is text from the top level",
+	"setattr": "put it on a line of its own in a def, with a name that is text from the top level",
 	"param":   `declare it at the top level, size = param("size", 9), and use the variable`,
 }
 

@@ -203,7 +203,7 @@ func (f *lowerer) unknownName(name string) *value {
 			"%s is declared, but no variable has that name", name)
 	}
 	if fix := insteadOf[name]; fix != "" {
-		return f.fail("unknown-name", fix, "there is no %s inside a function", name)
+		return f.fail("unknown-name", fix, "%s cannot be used here", name)
 	}
 	var names []string
 	for fr := f.frame; fr != nil; fr = fr.outer {
