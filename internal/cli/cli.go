@@ -6,6 +6,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -17,6 +18,7 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
+	"github.com/orrery/orrery/internal/abandon"
 	"github.com/orrery/orrery/internal/engine"
 	"github.com/orrery/orrery/internal/lang/sandbox"
 	"github.com/orrery/orrery/internal/load"
@@ -59,6 +61,9 @@ func Main(ctx context.Context, registry *plugin.Registry, args []string, stdout,
 	if err == nil {
 		return exitOK
 	}
+	if errors.Is(err, errAnswered) {
+		return exitRefused
+	}
 	if _, misused := errors.AsType[usageError](err); misused || !c.accepted {
 		c.fail(fmt.Errorf("%w\nsee `%s --help`", err, command.CommandPath()))
 		return exitUsage
@@ -87,8 +92,8 @@ func (c *call) root() *cobra.Command {
 	root.SetFlagErrorFunc(suggestFlag)
 	root.PersistentFlags().BoolVar(&c.json, "json", false, "print one JSON object, on a refusal too")
 	root.PersistentFlags().BoolVar(&c.debug, "debug", false, "show the stack trace of an unexpected failure")
-	root.AddCommand(c.list(), c.new(), c.check(), c.compile(), c.source(), c.inspect(), c.run())
-	root.AddCommand(c.golden())
+	root.AddCommand(c.list(), c.new(), c.check(), c.compile(), c.source(), c.inspect(), c.run(), c.play(), c.replay())
+	root.AddCommand(c.trace(), c.diff(), c.golden())
 	return root
 }
 
@@ -132,14 +137,16 @@ func version() string {
 	return "(devel)"
 }
 
-// does makes the body of a command. It takes exactly the arguments that the
-// command's Use names in capitals.
+// does makes the body of a command. It takes the arguments that the command's Use
+// names in capitals: [A] may be left out, and A... repeated.
 func (c *call) does(body func(ctx context.Context, args []string) error) func(*cobra.Command, []string) error {
 	return func(command *cobra.Command, args []string) error {
 		wanted := strings.Fields(command.Use)[1:]
+		needed := slices.DeleteFunc(slices.Clone(wanted), func(arg string) bool { return arg[0] == '[' })
 		switch {
-		case len(args) < len(wanted):
-			return fmt.Errorf("%s needs its %s", command.Name(), wanted[len(args)])
+		case len(args) < len(needed):
+			return fmt.Errorf("%s needs its %s", command.Name(), strings.TrimSuffix(needed[len(args)], "..."))
+		case strings.HasSuffix(command.Use, "..."):
 		case len(args) > len(wanted) && strings.Contains(args[len(wanted)], "=") && command.Flag("set") != nil:
 			return fmt.Errorf("unexpected argument %q: did you mean --set %[1]s?", args[len(wanted)])
 		case len(args) > len(wanted):
@@ -159,7 +166,7 @@ func (c *call) loader(params map[string]string) load.Loader {
 func (c *call) open(ctx context.Context, name string, params map[string]string) (*load.Model, error) {
 	model, err := c.loader(params).Open(ctx, name)
 	if err != nil {
-		return nil, err
+		return nil, cmp.Or(misplaced(name, "a model"), err)
 	}
 	for _, d := range model.Warnings {
 		c.warnings = append(c.warnings, d.Message)
@@ -219,7 +226,9 @@ func (c *call) fail(err error) {
 }
 
 func (c *call) crash(cause any) int {
-	if c.debug {
+	if elsewhere, ok := cause.(*abandon.Panic); ok && c.debug {
+		c.note(string(elsewhere.Stack))
+	} else if c.debug {
 		c.note(string(debug.Stack()))
 	}
 	first, _, _ := strings.Cut(fmt.Sprint(cause), "\n")

@@ -6,6 +6,7 @@ import (
 	"math"
 	"strconv"
 	"strings"
+	"time"
 
 	"github.com/spf13/cobra"
 
@@ -42,6 +43,16 @@ func span(to *float64, ok func(float64) bool, wanted string) flagValue {
 			return errors.New("it must be " + wanted)
 		}
 		return err
+	}
+}
+
+// duration reads a length of real time.
+func duration(to *time.Duration) flagValue {
+	return func(text string) (err error) {
+		if *to, err = time.ParseDuration(text); err != nil || *to <= 0 {
+			return errors.New("write a time above 0 with its unit, such as 30s, 10m or 1h")
+		}
+		return nil
 	}
 }
 

@@ -8,22 +8,26 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/orrery/orrery/internal/load"
+	"github.com/orrery/orrery/internal/record"
 	"github.com/orrery/orrery/ir"
+	"github.com/orrery/orrery/plugin"
 )
 
 func (c *call) inspect() *cobra.Command {
 	return &cobra.Command{
 		Use:     "inspect FILE",
 		Short:   "Say what a file or a built-in model holds",
-		Example: "  orrery inspect glider.rle\n  orrery inspect elevation.asc --json\n  orrery inspect forest-fire",
+		Example: "  orrery inspect glider.rle\n  orrery inspect elevation.asc --json\n  orrery inspect forest-fire\n  orrery inspect run.log",
 		RunE: c.does(func(ctx context.Context, args []string) error {
+			if format := formatOf(args[0]); format != record.Unknown {
+				return c.inspectRecorded(ctx, args[0], format)
+			}
 			file, model, err := c.loader(nil).Inspect(ctx, args[0])
 			switch {
 			case err != nil:
 				return err
 			case file != nil:
-				facts := factsOf(file)
+				facts := factsOf(file.Format, file.Data.Facts())
 				return c.answer(facts, facts.lines())
 			}
 			return c.answer(describe(model.IR))
@@ -31,15 +35,40 @@ func (c *call) inspect() *cobra.Command {
 	}
 }
 
-func factsOf(file *load.File) object {
+func (c *call) inspectRecorded(ctx context.Context, path string, format record.Format) error {
+	name := format.String()
+	var list []plugin.Fact
+	switch format {
+	case record.LogFormat:
+		log, err := c.openLog(ctx, path)
+		if err != nil {
+			return err
+		}
+		if list = log.Facts(); log.Save != nil {
+			name = "bundle"
+		}
+	case record.SaveFormat:
+		save, err := c.openSave(ctx, path)
+		if err != nil {
+			return err
+		}
+		if list, err = record.SaveFacts(save); err != nil {
+			return fmt.Errorf("%s: %w", path, err)
+		}
+	}
+	facts := factsOf(name, list)
+	return c.answer(facts, facts.lines())
+}
+
+func factsOf(format string, list []plugin.Fact) object {
 	var facts object
-	for _, fact := range file.Data.Facts() {
+	for _, fact := range list {
 		facts = append(facts, member{fact.Name, fact.Value})
 	}
 	if slices.ContainsFunc(facts, func(m member) bool { return m.name == "format" }) {
 		return facts
 	}
-	return append(object{{"format", file.Format}}, facts...)
+	return append(object{{"format", format}}, facts...)
 }
 
 // describe lists what the flags of a run can name in a model.

@@ -1,8 +1,11 @@
 package cli
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
+	"maps"
+	"slices"
 	"strings"
 	"text/tabwriter"
 
@@ -64,6 +67,20 @@ func shown(value any) string {
 		return strings.Join(value, ", ")
 	case float64:
 		return strings.TrimSuffix(ir.Float(value).String(), ".0")
+	case map[string]string:
+		return shownPairs(value)
+	case map[string]int:
+		return shownPairs(value)
+	case map[string]int64:
+		return shownPairs(value)
 	}
 	return fmt.Sprint(value)
+}
+
+func shownPairs[T any](values map[string]T) string {
+	var texts []string
+	for _, name := range slices.Sorted(maps.Keys(values)) {
+		texts = append(texts, fmt.Sprintf("%s=%v", name, values[name]))
+	}
+	return cmp.Or(strings.Join(texts, ", "), "none")
 }

@@ -9,14 +9,15 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/spf13/cobra"
 
 	"github.com/orrery/orrery/internal/engine"
 	"github.com/orrery/orrery/internal/load"
 	"github.com/orrery/orrery/internal/picture"
+	"github.com/orrery/orrery/internal/safefile"
 	"github.com/orrery/orrery/internal/table"
-	"github.com/orrery/orrery/plugin"
 )
 
 // outputFlags says what to keep of a run.
@@ -25,6 +26,9 @@ type outputFlags struct {
 	every        float64 // 0 if not given
 	states       []string
 	records      []string
+	log, save    string
+	saveEvery    time.Duration
+	bundle       string
 }
 
 func (f *outputFlags) addTo(command *cobra.Command) {
@@ -35,6 +39,13 @@ func (f *outputFlags) addTo(command *cobra.Command) {
 	flags.StringArrayVar(&f.states, "state", nil, "write the final entities to `[kind=]FILE`, a row each; may be repeated")
 	flags.StringArrayVar(&f.records, "record", nil, "write a record that the model declares, as `name=FILE`; may be repeated")
 	flags.Var(fileName(&f.picture), "picture", "draw the end to a .png `FILE`, or the run to a .gif")
+	flags.Var(fileName(&f.log), "log", "record the run in `FILE`, for orrery replay")
+	flags.Var(fileName(&f.save), "save", "save the end of the run to `FILE`, for --from; also on Ctrl-C")
+	flags.Var(duration(&f.saveEvery), "save-every", "also write --save each `DURATION`, such as 10m")
+}
+
+func (f *outputFlags) any() bool {
+	return f.out+f.picture+f.log+f.save != "" || len(f.states)+len(f.records) > 0
 }
 
 // outputs is the flags once they have been checked. No file is touched yet.
@@ -46,23 +57,27 @@ type outputs struct {
 	kinds       []stateFile
 	recordFiles []*recordFile
 	takesStdout bool
+	deaf        bool // to removals
 }
 
-func (c *call) checkOutputs(flags outputFlags, model *load.Model, inputs map[string]*load.File) (*outputs, error) {
+// checkOutputs also refuses to write over any of the files that are read.
+func (c *call) checkOutputs(flags outputFlags, model *load.Model, read []string) (*outputs, error) {
 	o := &outputs{outputFlags: flags, call: c}
 	targets, err := o.chooseFormats(model)
 	if err != nil {
 		return nil, err
 	}
+	for _, t := range []target{{"--log", o.log}, {"--save", o.save}, {"--bundle", o.bundle}} {
+		if t.path != "" {
+			targets = append(targets, t)
+		}
+	}
+	if o.saveEvery > 0 && (o.save == "" || isStdout(o.save) || safefile.IsStream(o.save)) {
+		return nil, usageError{errors.New("--save-every keeps a checkpoint in the file of --save: name one")}
+	}
 	o.takesStdout = slices.ContainsFunc(targets, func(t target) bool { return isStdout(t.path) })
 	if o.takesStdout && c.json {
 		return nil, usageError{errors.New("--json needs standard output to itself: write the other output to a file")}
-	}
-	read := []string{model.Path}
-	for _, file := range inputs {
-		if !file.Embedded {
-			read = append(read, file.Path)
-		}
 	}
 	return o, checkTargets(targets, read)
 }
@@ -102,8 +117,14 @@ func (o *outputs) chooseFormats(model *load.Model) (targets []target, err error)
 
 // observers returns what writes the outputs. It still touches no file: the
 // first is opened when the run is first observed.
-func (o *outputs) observers(course *course, registry *plugin.Registry) ([]observer, error) {
+func (o *outputs) observers(course *course) ([]observer, error) {
 	var observers []observer
+	if o.log != "" {
+		observers = append(observers, &logFile{call: o.call, course: course, path: o.log})
+	}
+	if o.save != "" {
+		observers = append(observers, &saveFile{call: o.call, course: course, path: o.save, every: o.saveEvery, saved: time.Now()})
+	}
 	if o.out != "" {
 		observers = append(observers, o.call.metricRows(course, o.out, o.outFormat, o.every))
 	}
@@ -118,12 +139,11 @@ func (o *outputs) observers(course *course, registry *plugin.Registry) ([]observ
 		observers = append(observers, recorder)
 	}
 	if o.picture != "" {
-		camera, err := picture.New(course.sim, registry, course.end.Steps)
-		if err != nil {
-			return nil, fmt.Errorf("--picture: %w", err)
+		s := &shoot{call: o.call, course: course, path: o.picture, animate: o.animate}
+		if err := s.rebind(); err != nil {
+			return nil, err
 		}
-		camera.Animate = o.animate
-		observers = append(observers, &shoot{call: o.call, camera: camera, path: o.picture})
+		observers = append(observers, s)
 	}
 	return observers, nil
 }
@@ -143,24 +163,50 @@ func (write atEnd) finish(ctx context.Context, complete bool) error {
 
 // A shoot shows the run to a camera, and writes its picture.
 type shoot struct {
-	call   *call
-	camera *picture.Camera
-	path   string
-	filmed bool
+	call            *call
+	course          *course
+	camera          *picture.Camera
+	path            string
+	animate, filmed bool
+}
+
+// rebind takes a new camera, since new rules bring their own shows.
+func (s *shoot) rebind() (err error) {
+	if s.filmed && s.animate {
+		s.call.warn("the rules changed, so " + s.path + " starts there")
+	}
+	s.filmed = false
+	sim, steps := s.course.sim, s.course.end.Steps
+	if steps >= 0 {
+		steps = max(steps-sim.Steps(), 0)
+	}
+	if s.camera, err = picture.New(sim, s.course.run.Sim().Model.Registry(), steps); err != nil {
+		return fmt.Errorf("--picture: %w", err)
+	}
+	s.camera.Animate = s.animate
+	return nil
 }
 
 func (s *shoot) next() engine.Limit { return atStep(s.camera.Next()) }
 
-func (s *shoot) observe(context.Context) error {
+func (s *shoot) observe(ctx context.Context) error {
+	if err := s.camera.Prepare(ctx); err != nil {
+		return err
+	}
 	err := s.camera.Observe()
 	s.filmed = err == nil
 	return err
 }
 
-func (s *shoot) finish(_ context.Context, complete bool) error {
+func (s *shoot) finish(ctx context.Context, complete bool) error {
+	if complete {
+		if err := s.camera.Prepare(ctx); err != nil {
+			return err
+		}
+	}
 	var write func(io.Writer) error
 	switch {
-	case s.camera.Animate && (complete || s.filmed):
+	case s.animate && (complete || s.filmed):
 		write = s.camera.WriteGIF
 	case complete:
 		write = s.camera.WritePNG

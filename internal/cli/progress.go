@@ -11,25 +11,24 @@ import (
 	"github.com/schollz/progressbar/v3"
 	"golang.org/x/term"
 
-	"github.com/orrery/orrery/internal/engine"
+	"github.com/orrery/orrery/internal/record"
 )
 
 const (
 	// A run shorter than barDelay never shows a bar.
-	barDelay  = 300 * time.Millisecond
-	barPeriod = 100 * time.Millisecond
+	barDelay = 300 * time.Millisecond
 	// The time left is worked out from these, so even a long run must pass some.
 	barSteps = 1_000_000_000
 )
 
-// progress draws a bar. It asks for the run about ten times a second, by
-// fitting its stride to the pace.
+// progress draws a bar.
 type progress struct {
-	course      *course
-	to          io.Writer
-	bar         *progressbar.ProgressBar
-	began, seen time.Time
-	stride, due int64
+	pulse
+	course *course
+	to     io.Writer
+	bar    *progressbar.ProgressBar
+	began  time.Time
+	start  record.Moment
 }
 
 // progressBar returns an observer if standard error is a terminal.
@@ -37,19 +36,12 @@ func (c *call) progressBar(course *course) []observer {
 	if file, ok := c.stderr.(*os.File); !ok || !term.IsTerminal(int(file.Fd())) || os.Getenv("TERM") == "dumb" {
 		return nil
 	}
-	return []observer{&progress{course: course, to: c.stderr, began: time.Now(), seen: time.Now(), stride: 1, due: 1}}
+	return []observer{&progress{course: course, to: c.stderr, began: time.Now(), start: course.run.Moment()}}
 }
-
-func (p *progress) next() engine.Limit { return atStep(p.due) }
 
 func (p *progress) observe(context.Context) error {
 	sim := p.course.sim
-	if took := time.Since(p.seen); took < barPeriod/2 {
-		p.stride *= 2
-	} else {
-		p.stride = max(int64(float64(p.stride)*float64(barPeriod)/float64(took)), 1)
-	}
-	p.seen, p.due = time.Now(), sim.Steps()+p.stride
+	p.beat(sim.Steps())
 	if time.Since(p.began) < barDelay {
 		return nil
 	}
@@ -65,11 +57,11 @@ func (p *progress) observe(context.Context) error {
 // fraction returns how much of the run is done, if its length is known.
 func (p *progress) fraction() (done float64, known bool) {
 	sim, end := p.course.sim, p.course.end
-	if end.Steps > 0 {
-		done = float64(sim.Steps()) / float64(end.Steps)
+	if end.Steps > p.start.Step {
+		done = float64(sim.Steps()-p.start.Step) / float64(end.Steps-p.start.Step)
 	}
-	if end.Until > 0 {
-		done = max(done, sim.Time()/end.Until)
+	if end.Until > p.start.Time {
+		done = max(done, (sim.Time()-p.start.Time)/(end.Until-p.start.Time))
 	}
 	return done, end.Steps >= 0 || !math.IsInf(end.Until, 1)
 }

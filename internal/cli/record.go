@@ -23,10 +23,11 @@ type recordFile struct {
 	path   string
 	format table.Format
 
-	sim   *engine.Sim  // nil during set-up
-	early [][]ir.Value // the removals of set-up, which must succeed before a file is touched
-	table table.Writer // nil until it is opened
-	row   []ir.Value
+	course *course      // nil during set-up
+	early  [][]ir.Value // the removals of set-up, which must succeed before a file is touched
+	table  table.Writer // nil until it is opened
+	names  []table.Column
+	row    []ir.Value
 }
 
 func (c *call) parseRecordFile(text string, model *load.Model) (*recordFile, error) {
@@ -49,13 +50,13 @@ func (c *call) parseRecordFile(text string, model *load.Model) (*recordFile, err
 }
 
 // removals returns what the engine is to tell of removals, or nil if no file wants them.
-func removals(files []*recordFile) engine.RemovalFunc {
-	if !slices.ContainsFunc(files, func(f *recordFile) bool { return f.record.Decl.At == "removal" }) {
+func (o *outputs) removals() engine.RemovalFunc {
+	if !slices.ContainsFunc(o.recordFiles, func(f *recordFile) bool { return f.record.Decl.At == "removal" }) {
 		return nil
 	}
 	return func(time float64, record *plan.Record, row []ir.Value) error {
-		for _, f := range files {
-			if f.record != record {
+		for _, f := range o.recordFiles {
+			if o.deaf || !f.is(record) {
 				continue
 			}
 			if err := f.write(time, row); err != nil {
@@ -68,20 +69,38 @@ func removals(files []*recordFile) engine.RemovalFunc {
 
 // observer returns what fills the file as the run goes on.
 func (f *recordFile) observer(course *course) (observer, error) {
-	f.sim = course.sim
+	f.course, f.names = course, f.columns(course.sim)
 	switch {
 	case f.record.Every != nil:
-		every, err := f.sim.RecordInterval(f.record)
-		return &spacedRecord{f, metronome{course: course, every: newInterval(every)}}, err
+		every, err := course.sim.RecordInterval(f.record)
+		if err != nil {
+			return nil, err
+		}
+		return &spacedRecord{f, newMetronome(course, newInterval(every))}, nil
 	case f.record.Decl.At == "removal":
 		return removalRecord{f}, nil
 	}
 	return atEnd(f.writeEnd), nil
 }
 
-func (f *recordFile) columns() []table.Column {
+// is reports whether a record, perhaps of later rules, is the one for this file.
+func (f *recordFile) is(record *plan.Record) bool {
+	a, b := f.record.Decl, record.Decl
+	return a == b || a.Name == b.Name && a.Kind == b.Kind && slices.Equal(a.Fields, b.Fields)
+}
+
+// rows visits the living. Rules without the record give none.
+func (f *recordFile) rows(visit func(row []ir.Value) error) error {
+	sim := f.course.sim
+	if i := slices.IndexFunc(sim.Program().Records, f.is); i >= 0 {
+		return sim.RecordRows(sim.Program().Records[i], visit)
+	}
+	return nil
+}
+
+func (f *recordFile) columns(sim *engine.Sim) []table.Column {
 	columns := []table.Column{{Name: "time", Type: ir.FloatType}}
-	names, types := f.sim.RecordColumns(f.record)
+	names, types := sim.RecordColumns(f.record)
 	for i, name := range names {
 		columns = append(columns, table.Column{Name: name, Type: types[i]})
 	}
@@ -90,7 +109,7 @@ func (f *recordFile) columns() []table.Column {
 
 func (f *recordFile) open() (err error) {
 	if f.table == nil {
-		f.table, err = f.call.startTable(f.path, f.format, f.columns())
+		f.table, err = f.call.startTable(f.path, f.format, f.names)
 	}
 	return err
 }
@@ -114,10 +133,10 @@ func (f *recordFile) finish(context.Context, bool) error {
 // writeEnd replaces the file whole, as --state does.
 func (f *recordFile) writeEnd(ctx context.Context) error {
 	return f.call.writeWhole(f.path, func(w io.Writer) (err error) {
-		if f.table, err = table.New(w, f.format, f.columns()); err != nil {
+		if f.table, err = table.New(w, f.format, f.names); err != nil {
 			return err
 		}
-		err = f.sim.RecordRows(f.record, func(row []ir.Value) error { return cmp.Or(ctx.Err(), f.write(f.sim.Time(), row)) })
+		err = f.rows(func(row []ir.Value) error { return cmp.Or(ctx.Err(), f.write(f.course.sim.Time(), row)) })
 		return cmp.Or(err, f.table.Close())
 	})
 }
@@ -134,7 +153,7 @@ func (r *spacedRecord) observe(context.Context) error {
 		return err
 	}
 	at := r.beat()
-	return r.sim.RecordRows(r.record, func(row []ir.Value) error { return r.write(at, row) })
+	return r.rows(func(row []ir.Value) error { return r.write(at, row) })
 }
 
 // A removalRecord opens its file before the first step. The engine fills it.
@@ -144,7 +163,7 @@ func (r removalRecord) next() engine.Limit {
 	if r.table != nil {
 		return never
 	}
-	return atStep(r.sim.Steps())
+	return atStep(r.course.sim.Steps())
 }
 
 func (r removalRecord) observe(context.Context) error {

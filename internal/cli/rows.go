@@ -23,16 +23,19 @@ const mostEventRows = 10_000
 
 // metricRows returns the observer that writes --out. every is 0 for the default.
 func (c *call) metricRows(course *course, path string, format table.Format, every float64) observer {
-	s := series{call: c, course: course, path: path, format: format}
+	s := series{call: c, course: course, path: path, format: format, metrics: course.sim.Program().Metrics}
+	program := course.sim.Program()
 	switch {
 	case every > 0:
-		return &spacedRows{series: s, metronome: metronome{course: course, every: newInterval(every)}}
+		return &spacedRows{series: s, metronome: newMetronome(course, newInterval(every))}
 	case course.sim.Ticking():
-		return &spacedRows{series: s, metronome: metronome{course: course, every: newInterval(course.sim.Dt())}}
+		return &spacedRows{series: s, metronome: newMetronome(course, newInterval(course.sim.Dt()))}
+	case len(program.Events) == 0 && len(program.Actions) > 0:
+		return &stepRows{spacedRows: spacedRows{series: s}}
 	case course.end.Steps < 0 && !math.IsInf(course.end.Until, 1):
-		return &spacedRows{series: s, metronome: metronome{course: course, every: roundInterval(course.end.Until)}, withEnd: true}
+		return &spacedRows{series: s, metronome: newMetronome(course, roundInterval(course.end.Until)), withEnd: true}
 	}
-	return &thinnedRows{series: s, every: 1, saved: time.Now()}
+	return &thinnedRows{series: s, start: math.Ceil(course.sim.Time()), every: 1, saved: time.Now()}
 }
 
 // A series is a table of metrics over time.
@@ -41,28 +44,46 @@ type series struct {
 	course *course
 	path   string
 	format table.Format
+	// metrics are those of the rules that the run began with.
+	metrics []*plan.Probe
 }
 
 func (s series) columns() []table.Column {
 	types := map[plan.Type]ir.Type{plan.Bool: ir.BoolType, plan.Int: ir.IntType, plan.Float: ir.FloatType}
 	columns := []table.Column{{Name: "step", Type: ir.IntType}, {Name: "time", Type: ir.FloatType}}
-	for _, metric := range s.course.sim.Program().Metrics {
+	for _, metric := range s.metrics {
 		columns = append(columns, table.Column{Name: metric.Name, Type: types[metric.Func.Results[0].T]})
 	}
 	return columns
 }
 
 func (s series) appendRow(ctx context.Context, row []ir.Value, at float64) ([]ir.Value, error) {
-	return appendMetrics(ctx, append(row, ir.Int(s.course.sim.Steps()), ir.Float(at)), s.course.sim)
+	return appendMetrics(ctx, append(row, ir.Int(s.course.sim.Steps()), ir.Float(at)), s.course.sim, s.metrics)
 }
 
-// appendMetrics fails if it is interrupted, since a metric that was cut short
-// would pass for a missing one.
-func appendMetrics(ctx context.Context, row []ir.Value, sim *engine.Sim) ([]ir.Value, error) {
-	for i := range sim.Program().Metrics {
-		row = append(row, sim.MetricWithin(ctx, i))
+// appendMetrics gives None for a metric that the present rules lack, or give another
+// type. It fails if it is interrupted, since a metric that was cut short would pass
+// for a missing one.
+func appendMetrics(ctx context.Context, row []ir.Value, sim *engine.Sim, metrics []*plan.Probe) ([]ir.Value, error) {
+	for _, wanted := range metrics {
+		var value ir.Value
+		if i := slices.IndexFunc(sim.Program().Metrics, func(m *plan.Probe) bool {
+			return m.Name == wanted.Name && m.Func.Results[0].T == wanted.Func.Results[0].T
+		}); i >= 0 {
+			value = sim.MetricWithin(ctx, i)
+		}
+		row = append(row, value)
 	}
 	return row, ctx.Err()
+}
+
+func metricsOf(ctx context.Context, sim *engine.Sim) (object, error) {
+	values, err := appendMetrics(ctx, nil, sim, sim.Program().Metrics)
+	metrics := object{}
+	for i, metric := range sim.Program().Metrics {
+		metrics = append(metrics, member{metric.Name, values[i]})
+	}
+	return metrics, err
 }
 
 // An interval is units/scale, with the scale a power of ten. So its multiples
@@ -102,6 +123,15 @@ type metronome struct {
 	course *course
 	every  interval
 	beats  int64
+}
+
+// newMetronome starts at the first multiple that the run has not passed.
+func newMetronome(course *course, every interval) metronome {
+	beats, exactly := load.TickAt(course.sim.Time(), every.times(1))
+	if !exactly {
+		beats++
+	}
+	return metronome{course, every, beats}
 }
 
 func (m *metronome) next() engine.Limit {
@@ -162,17 +192,31 @@ func (r *spacedRows) finish(ctx context.Context, complete bool) (err error) {
 	return cmp.Or(err, r.table.Close())
 }
 
+// stepRows is for a model of actions alone, whose clock stands still.
+type stepRows struct {
+	spacedRows
+	due int64
+}
+
+func (r *stepRows) next() engine.Limit { return atStep(r.due) }
+
+func (r *stepRows) observe(ctx context.Context) error {
+	sim := r.series.course.sim
+	r.due = sim.Steps() + 1
+	return r.write(ctx, sim.Time())
+}
+
 // thinnedRows is for an event model of unknown length. It starts with a row for
 // each unit of time, and when the table is full, drops every other row and
 // doubles the interval. So the file is written whole, every few seconds.
 type thinnedRows struct {
 	series
-	every float64
-	rows  [][]ir.Value
-	saved time.Time
+	start, every float64
+	rows         [][]ir.Value
+	saved        time.Time
 }
 
-func (r *thinnedRows) due() float64       { return float64(len(r.rows)) * r.every }
+func (r *thinnedRows) due() float64       { return r.start + float64(len(r.rows))*r.every }
 func (r *thinnedRows) next() engine.Limit { return atTime(r.due()) }
 
 func (r *thinnedRows) observe(ctx context.Context) error {

@@ -30,7 +30,7 @@ type seam struct {
 // seamWatch returns an observer if the model is a pattern on a grid of our choice.
 func (c *call) seamWatch(run *load.Run) []observer {
 	model := run.Model
-	if model.File == nil {
+	if model.File == nil || len(model.Program.Rules) != 1 || len(model.IR.Kinds) != 1 {
 		return nil
 	}
 	pattern, ok := model.File.Data.(interface{ Margin() bool })
@@ -51,6 +51,12 @@ func (c *call) seamWatch(run *load.Run) []observer {
 const deepestLook = 128
 
 func (s *seam) next() engine.Limit { return atStep(s.due) }
+
+// rebind ends the watch, since nothing bounds the speed of other rules.
+func (s *seam) rebind() error {
+	s.due = -1
+	return nil
+}
 
 func (s *seam) observe(context.Context) error {
 	s.depth = min(2*s.depth, deepestLook)

@@ -1,0 +1,173 @@
+package record
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"maps"
+	"math"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/orrery/orrery/internal/format/text"
+	"github.com/orrery/orrery/internal/suggest"
+	"github.com/orrery/orrery/ir"
+)
+
+// A Proposal is an intent as someone outside writes it, before the checker has
+// seen it.
+type Proposal struct {
+	// Tick is how many steps the run is to have taken, or [Untimed].
+	Tick   int64
+	Intent Intent
+	// RulesFile names a model, for the host to open as Intent.Rules.
+	RulesFile string
+}
+
+// Untimed is the tick of a proposal that goes as soon as it can.
+const Untimed = -1
+
+// A proposalKind lists the keys that go with "tick" and "kind". The first tells
+// the kind of a proposal that names none.
+type proposalKind struct {
+	name            string
+	needs, optional []string
+}
+
+var proposalKinds = []proposalKind{
+	{"intent", []string{"verb"}, []string{"args"}},
+	{"param", []string{"param", "value"}, nil},
+	{"field", []string{"field", "value"}, []string{"of", "ids"}},
+	{"rules", []string{"rules"}, nil},
+}
+
+// ParseProposals reads a JSON list of proposals. It checks their form alone:
+// whether a run admits one is for [Run.Submit] to say.
+func ParseProposals(content []byte) ([]Proposal, error) {
+	decoded, err := text.Decode(content)
+	if err != nil {
+		return nil, err
+	}
+	content = []byte(decoded)
+	if !bytes.HasPrefix(bytes.TrimSpace(content), []byte("[")) {
+		return nil, errors.New(`proposals are a JSON list, such as [{"tick": 0, "kind": "intent", "verb": "up"}]`)
+	}
+	var items []json.RawMessage
+	if err := json.Unmarshal(content, &items); err != nil {
+		if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
+			before := content[:max(syntax.Offset-1, 0)]
+			column := utf8.RuneCount(before[bytes.LastIndexByte(before, '\n')+1:]) + 1
+			return nil, fmt.Errorf("line %d, column %d: %w", lineAfter(before), column, err)
+		}
+		return nil, err
+	}
+	proposals, offset := make([]Proposal, len(items)), 0
+	for i, item := range items {
+		offset += bytes.Index(content[offset:], item)
+		if err := proposals[i].UnmarshalJSON(item); err != nil {
+			return nil, fmt.Errorf("line %d: proposal %d: %w", lineAfter(content[:offset]), i, err)
+		}
+		offset += len(item)
+	}
+	return proposals, nil
+}
+
+func lineAfter(before []byte) int { return bytes.Count(before, []byte("\n")) + 1 }
+
+// UnmarshalJSON reads one proposal, and refuses a key that its kind lacks.
+func (p *Proposal) UnmarshalJSON(data []byte) error {
+	var members map[string]json.RawMessage
+	if json.Unmarshal(data, &members) != nil || members == nil {
+		return errors.New(`it must be an object, such as {"verb": "up"}`)
+	}
+	kind, err := kindOfProposal(members)
+	if err != nil {
+		return err
+	}
+	read, keys := Proposal{Tick: Untimed}, slices.Concat([]string{"tick", "kind"}, kind.needs, kind.optional)
+	for _, key := range slices.Sorted(maps.Keys(members)) {
+		if !slices.Contains(keys, key) {
+			return fmt.Errorf("the kind %q has no key %q: %s", kind.name, key, suggest.Fix(key, keys))
+		}
+		if err := read.set(key, members[key]); err != nil {
+			return err
+		}
+	}
+	for _, key := range kind.needs {
+		if members[key] == nil {
+			return fmt.Errorf("the kind %q needs %q", kind.name, key)
+		}
+	}
+	*p = read
+	return nil
+}
+
+func kindOfProposal(members map[string]json.RawMessage) (proposalKind, error) {
+	var name string
+	if raw := members["kind"]; raw != nil && json.Unmarshal(raw, &name) != nil {
+		name = string(raw)
+	}
+	var names, marks []string
+	for _, kind := range proposalKinds {
+		if kind.name == name || name == "" && members[kind.needs[0]] != nil {
+			return kind, nil
+		}
+		names, marks = append(names, kind.name), append(marks, kind.needs[0])
+	}
+	if name == "" {
+		return proposalKind{}, errors.New("it needs one of the keys " + strings.Join(marks, ", "))
+	}
+	return proposalKind{}, fmt.Errorf("there is no kind %q: %s", name, suggest.Fix(name, names))
+}
+
+func (p *Proposal) set(key string, raw json.RawMessage) (err error) {
+	into := func(to any, wanted string) error {
+		if json.Unmarshal(raw, to) != nil {
+			return fmt.Errorf("%q must be %s", key, wanted)
+		}
+		return nil
+	}
+	name := func(to *string) error {
+		if json.Unmarshal(raw, to) != nil || *to == "" {
+			return fmt.Errorf("%q must be a name in quotes", key)
+		}
+		return nil
+	}
+	switch in := &p.Intent; key {
+	case "tick":
+		return p.setTick(raw)
+	case "verb":
+		return name(&in.Verb)
+	case "param":
+		return name(&in.Param)
+	case "field":
+		return name(&in.Field)
+	case "of":
+		return name(&in.Of)
+	case "args":
+		return into(&in.Args, "an object of numbers, text or truth values")
+	case "ids":
+		return into(&in.IDs, "a list of integers")
+	case "value":
+		return into(&in.Value, "a number, text, a truth value or null")
+	case "rules":
+		if raw[0] != '{' {
+			return name(&p.RulesFile)
+		}
+		in.Rules, err = ir.Decode(raw)
+	}
+	return err
+}
+
+func (p *Proposal) setTick(raw json.RawMessage) error {
+	var tick *float64
+	if json.Unmarshal(raw, &tick) != nil || tick != nil && (*tick < 0 || *tick >= 1<<53 || *tick != math.Trunc(*tick)) {
+		return fmt.Errorf(`"tick" must be a whole number from 0, not %.40s`, raw)
+	}
+	if tick != nil {
+		p.Tick = int64(*tick)
+	}
+	return nil
+}
