@@ -16,6 +16,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/orrery/orrery/internal/load"
+	"github.com/orrery/orrery/internal/record"
 	"github.com/orrery/orrery/internal/record/golden"
 	"github.com/orrery/orrery/internal/safefile"
 )
@@ -119,7 +120,7 @@ func (c *call) addPin(ctx context.Context, folder string, f goldenFlags, options
 	base := filepath.Base(f.add)
 	pin := &golden.Pin{
 		Name: cmp.Or(strings.TrimSuffix(f.name, golden.Suffix), strings.TrimSuffix(base, filepath.Ext(base))), Model: f.add,
-		Params: map[string]golden.Plain{}, Inputs: map[string]string{}, Seed: uint64(f.seed), Steps: f.steps,
+		Params: map[string]record.Plain{}, Inputs: map[string]string{}, Seed: uint64(f.seed), Steps: f.steps,
 	}
 	if strings.ContainsAny(pin.Name, `/\`) || strings.HasPrefix(pin.Name, ".") {
 		return fmt.Errorf("a pin cannot be called %q: give --name a plain name", pin.Name)
@@ -136,7 +137,7 @@ func (c *call) addPin(ctx context.Context, folder string, f goldenFlags, options
 	}
 	for _, p := range model.Bound().Params {
 		if model.Given(p.Name) {
-			pin.Params[p.Name] = golden.Plain{Value: p.Default}
+			pin.Params[p.Name] = record.Plain{Value: p.Default}
 		}
 	}
 	verdicts := []golden.Verdict{pin.Check(ctx, os.DirFS(folder), options)}

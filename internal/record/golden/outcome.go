@@ -5,6 +5,7 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/orrery/orrery/internal/record"
 	"github.com/orrery/orrery/internal/suggest"
 	"github.com/orrery/orrery/ir"
 )
@@ -13,10 +14,10 @@ import (
 // Exactly one of Metric, Stopped and Goal is set.
 type Outcome struct {
 	// Metric names a metric that must be from Min to Max, or equal to Equals.
-	Metric string   `json:"metric,omitempty"`
-	Min    *float64 `json:"min,omitempty"`
-	Max    *float64 `json:"max,omitempty"`
-	Equals *Plain   `json:"equals,omitempty"`
+	Metric string        `json:"metric,omitempty"`
+	Min    *float64      `json:"min,omitempty"`
+	Max    *float64      `json:"max,omitempty"`
+	Equals *record.Plain `json:"equals,omitempty"`
 	// Stopped says whether the run must have stopped by itself.
 	Stopped *bool `json:"stopped,omitempty"`
 	// Goal says whether the model's goal must hold.
@@ -50,7 +51,7 @@ func (o Outcome) failure(end Result, goal bool) string {
 	return failure
 }
 
-func (o Outcome) miss(metrics map[string]Plain) string {
+func (o Outcome) miss(metrics map[string]record.Plain) string {
 	value, known := metrics[o.Metric]
 	switch {
 	case !known:

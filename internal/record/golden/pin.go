@@ -12,11 +12,10 @@ import (
 	"fmt"
 	"io/fs"
 	"maps"
-	"math"
 	"slices"
 	"strings"
 
-	"github.com/orrery/orrery/ir"
+	"github.com/orrery/orrery/internal/record"
 )
 
 // Suffix ends the name of a pin's file.
@@ -29,11 +28,11 @@ type Pin struct {
 	// Name is that of its file, without [Suffix].
 	Name string `json:"-"`
 	// Model is a built-in name or, like each of Inputs, a path inside the folder.
-	Model  string            `json:"model"`
-	Params map[string]Plain  `json:"params"`
-	Inputs map[string]string `json:"inputs"`
-	Seed   uint64            `json:"seed"`
-	Steps  int64             `json:"steps"`
+	Model  string                  `json:"model"`
+	Params map[string]record.Plain `json:"params"`
+	Inputs map[string]string       `json:"inputs"`
+	Seed   uint64                  `json:"seed"`
+	Steps  int64                   `json:"steps"`
 	// Proposals are kept as they were written.
 	Proposals []json.RawMessage `json:"proposals"`
 	Outcomes  []Outcome         `json:"outcomes"`
@@ -47,31 +46,15 @@ type Result struct {
 	Hashes []Hash `json:"hashes"`
 	// Stopped says why the run ended before its steps, and Refused counts the
 	// proposals that it did not admit.
-	Stopped string           `json:"stopped"`
-	Refused int              `json:"refused"`
-	Metrics map[string]Plain `json:"metrics"`
+	Stopped string                  `json:"stopped"`
+	Refused int                     `json:"refused"`
+	Metrics map[string]record.Plain `json:"metrics"`
 }
 
 // A Hash is that of the state at the end of a step.
 type Hash struct {
 	Step int64  `json:"step"`
 	Hash string `json:"hash"`
-}
-
-// A Plain is a value that is written as a bare JSON number where it can be.
-type Plain struct{ ir.Value }
-
-// MarshalJSON writes digits that read back as the same bits.
-func (p Plain) MarshalJSON() ([]byte, error) {
-	switch p.Type() {
-	case ir.NoneType:
-		return []byte("null"), nil
-	case ir.IntType, ir.FloatType:
-		if !math.IsInf(p.Float(), 0) {
-			return []byte(p.String()), nil
-		}
-	}
-	return p.Value.MarshalJSON()
 }
 
 // Read returns the pins at the top of a folder, by name. There may be none.

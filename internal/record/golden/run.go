@@ -23,12 +23,8 @@ type Options struct {
 	Reference bool
 	// Started, if not nil, is shown each run before its first step, to watch it.
 	Started func(*Pin, *record.Run)
-}
-
-type proposal struct {
-	// Tick is the step after which it is submitted. It waits for those before it.
-	Tick int64 `json:"tick"`
-	record.Intent
+	// Ended, if not nil, hears of the end of a run that started, before it is closed.
+	Ended func(*Pin, error)
 }
 
 func (p *Pin) origin(ctx context.Context, folder fs.FS, options Options) (origin record.Origin, err error) {
@@ -51,11 +47,23 @@ func (p *Pin) origin(ctx context.Context, folder fs.FS, options Options) (origin
 	return origin, err
 }
 
+func readProposal(ctx context.Context, folder fs.FS, loader load.Loader, text []byte) (proposal record.Proposal, err error) {
+	if err := proposal.UnmarshalJSON(text); err != nil || proposal.RulesFile == "" {
+		return proposal, err
+	}
+	loader.Params = nil
+	rules, err := loader.OpenIn(ctx, folder, proposal.RulesFile)
+	if err == nil {
+		proposal.Intent.Rules = rules.IR
+	}
+	return proposal, err
+}
+
 // run makes the pin's run, and reports whether it ends at the model's goal.
 func (p *Pin) run(ctx context.Context, folder fs.FS, options Options) (result Result, goal bool, err error) {
-	proposals := make([]proposal, len(p.Proposals))
+	proposals := make([]record.Proposal, len(p.Proposals))
 	for i, text := range p.Proposals {
-		if err := strictly(text, &proposals[i]); err != nil {
+		if proposals[i], err = readProposal(ctx, folder, options.Loader, text); err != nil {
 			return result, false, fmt.Errorf("proposal %d: %w", i, err)
 		}
 	}
@@ -71,10 +79,13 @@ func (p *Pin) run(ctx context.Context, folder fs.FS, options Options) (result Re
 	if options.Started != nil {
 		options.Started(p, run)
 	}
+	if options.Ended != nil {
+		defer func() { options.Ended(p, err) }()
+	}
 	advance := func(step int64) error { return run.Advance(ctx, engine.Limit{Steps: step, Until: math.Inf(1)}) }
 	for _, mark := range []int64{0, min(1, p.Steps), p.Steps / 4, p.Steps / 2, p.Steps} {
 		for ; len(proposals) > 0 && max(proposals[0].Tick, run.Sim().Steps()) < mark; proposals = proposals[1:] {
-			if err = advance(proposals[0].Tick); err == nil {
+			if err = advance(max(proposals[0].Tick, 0)); err == nil {
 				err = run.Submit(ctx, proposals[0].Intent)
 			}
 			if _, refused := errors.AsType[*engine.Refusal](err); refused {
@@ -94,9 +105,9 @@ func (p *Pin) run(ctx context.Context, folder fs.FS, options Options) (result Re
 		return result, false, fmt.Errorf("the run ends at step %d, before proposal %d: give it more steps", p.Steps, len(p.Proposals)-len(proposals))
 	}
 	sim := run.Sim()
-	result.Law, result.Stopped, result.Metrics = engine.Law, sim.Stopped(), map[string]Plain{}
+	result.Law, result.Stopped, result.Metrics = engine.Law, sim.Stopped(), map[string]record.Plain{}
 	for i, metric := range sim.Program().Metrics {
-		result.Metrics[metric.Name] = Plain{sim.MetricWithin(ctx, i)}
+		result.Metrics[metric.Name] = record.Plain{Value: sim.MetricWithin(ctx, i)}
 	}
 	return result, sim.Reached(), ctx.Err()
 }
