@@ -112,6 +112,20 @@ func (l Loader) Inspect(ctx context.Context, nameOrPath string) (*File, *Model, 
 	return nil, model, err
 }
 
+// Content opens a file that is already in memory: as data, as a model, or if it is
+// a pattern, as both. It reads nothing else.
+func (l Loader) Content(ctx context.Context, name string, content []byte) (*File, *Model, error) {
+	o, err := l.fromContent(name, content)
+	if data, ok := errors.AsType[*notAModel](err); ok {
+		return data.file, nil, nil
+	}
+	if err != nil {
+		return nil, nil, err
+	}
+	model, err := o.model(ctx, l.Params)
+	return o.File, model, err
+}
+
 func (l Loader) find(name string) (*origin, error) {
 	var names []string
 	for _, named := range l.Registry.Models() {

@@ -45,6 +45,7 @@ type keyframes struct {
 // so many steps apart, or with 0, as close as costs about a twentieth of the time.
 func (r *Run) KeepKeyframes(budget, stride int64) {
 	r.keyframes.budget, r.keyframes.fixed, r.keyframes.stride = budget, stride > 0, max(stride, 1)
+	r.keyframes.thin(r.now.Steps())
 	if r.atOrigin() {
 		r.keyframes.take(r)
 	}

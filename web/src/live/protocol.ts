@@ -135,6 +135,8 @@ export interface Difference {
   identical: boolean;
   /** Where they part, or if identical, how far they were compared. */
   step: number;
+  /** They agree at the end of `step`, and part by the intents that follow it. */
+  afterIntents?: boolean;
   kind?: string;
   id?: number;
   field?: string;
@@ -256,6 +258,8 @@ export interface Commands {
 
 /** What the engine says unasked. Other modules add theirs by augmenting this. */
 export interface Events {
+  /** The first message of every connection. */
+  hello: Commands["hello"]["result"];
   /** A run's rules or params have changed, by an intent or by a rewind past one. */
   run: RunInfo;
   /** The followed file has changed on disk. */
