@@ -203,6 +203,21 @@ func TestALogThatIsCutReplaysToItsLastWholeRecord(t *testing.T) {
 	}
 }
 
+func TestATornLogCarriesOutItsLastIntent(t *testing.T) {
+	for _, source := range []string{meadow, clinic} {
+		for n := range int64(2) { // 0 faults
+			run, file := begin(t, interpreted(t, source)), new(bytes.Buffer)
+			must[*record.LogWriter](t)(record.NewLogWriter(file, run, 100))
+			succeed(t, run.Advance(t.Context(), untilTime(2.5)))
+			want := run.Submit(t.Context(), feed(n))
+			replay := replayOf(t, readLog(t, file.Bytes()))
+			if got := replay.Finish(t.Context()); fmt.Sprint(got) != fmt.Sprint(want) || want == nil && replay.Sim().Hash() != run.Sim().Hash() {
+				t.Errorf("the run ended at %v with %v, and the replay at %v with %v", run.Moment(), want, replay.Moment(), got)
+			}
+		}
+	}
+}
+
 func TestALogThatIsAlteredAnywhereIsRefusedWithTheLine(t *testing.T) {
 	file, _ := counterLog(t)
 	for at := range file {

@@ -142,6 +142,8 @@ func (r *Replay) judge(err error) error {
 	switch {
 	case faulted && r.log.End != nil && sameFault(fault, r.log.End.Fault):
 		r.reproduced = fault
+	case faulted && r.log.End == nil && r.log.marksBefore(fault.Step) == len(r.log.Hashes):
+		return err // it may be what ended the run, and a torn log cannot say
 	case faulted:
 		r.differ("this run has a fault that the log does not: %v", fault)
 	case astray:
@@ -176,11 +178,7 @@ func (r *Replay) Finish(ctx context.Context) error {
 func (r *Replay) end(ctx context.Context) error {
 	end := r.log.End
 	if end == nil {
-		// The last intents may be what ended the run, and the log cannot say.
-		if err := r.Settle(ctx); !r.now.Failed() {
-			return r.judge(err)
-		}
-		return r.failure()
+		return r.judge(r.Settle(ctx))
 	}
 	if r.going() {
 		if err := r.judge(r.Settle(ctx)); err != nil {
