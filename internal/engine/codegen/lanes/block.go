@@ -72,7 +72,7 @@ func (b *block) base(buf buffer, index wasm.Local, bytes int) wasm.Local {
 
 func (b *block) columnBase(start wasm.Local, c *plan.Column) wasm.Local {
 	size := storageBytes[c.Storage]
-	return b.base(buffer{start, size}, b.cell, max(b.cells*size, b.cells/8+2))
+	return b.base(buffer{start, size}, b.cell, max(((b.rowsAtOnce-1)*b.Width+b.cells)*size, b.cells/8+2))
 }
 
 func (b *block) lineBase(size int) wasm.Local {
@@ -98,8 +98,8 @@ func (b *block) run(tasks []task) {
 
 func (b *block) turn(t flow.Turn) {
 	var tasks []task
-	for i, c := range b.job.writes {
-		tasks = append(tasks, b.store(c, t.Values[i]))
+	for i, n := range t.Values {
+		tasks = append(tasks, b.store(b.writes[i%len(b.writes)], i/len(b.writes), n))
 	}
 	for _, n := range t.Faults {
 		tasks = append(tasks, task{b.size(n), func(part int) {
@@ -111,8 +111,9 @@ func (b *block) turn(t flow.Turn) {
 	b.run(tasks)
 }
 
-func (b *block) store(c *plan.Column, n *flow.Node) task {
-	size := max(storageBytes[c.Storage], 1)
+// store writes a column, so many rows below the first of the block.
+func (b *block) store(c *plan.Column, row int, n *flow.Node) task {
+	size, at := max(storageBytes[c.Storage], 1), row*b.Width*storageBytes[c.Storage]
 	if c.Storage == plan.F32 {
 		size = 8
 		if n.Kind == flow.Single {
@@ -128,9 +129,9 @@ func (b *block) store(c *plan.Column, n *flow.Node) task {
 			b.Op(wasm.I8x16Bitmask)
 			b.storeBits(base, uint32(2*part))
 		case plan.F32:
-			b.Op(wasm.F32x4DemoteF64x2Zero).MemLane(wasm.V128Store64Lane, uint32(8*part), 0)
+			b.Op(wasm.F32x4DemoteF64x2Zero).MemLane(wasm.V128Store64Lane, uint32(at+8*part), 0)
 		default:
-			b.Mem(wasm.V128Store, uint32(vectorBytes*part))
+			b.Mem(wasm.V128Store, uint32(at+vectorBytes*part))
 		}
 	}}
 }

@@ -6,6 +6,7 @@ import (
 	"github.com/orrery/orrery/internal/engine/codegen/lanes/flow"
 	"github.com/orrery/orrery/internal/engine/codegen/wasm"
 	"github.com/orrery/orrery/internal/plan"
+	"github.com/orrery/orrery/plugin"
 )
 
 // Staging a layer that is hardly more than a field only copies it, and waits for memory
@@ -40,39 +41,72 @@ func (v *vectorKernel) goDirect() {
 			return nil
 		}
 		l := v.layers[n.Bits]
-		c := l.field(v.job.Wrap)
-		if c == nil {
+		c := fieldOf(l.value)
+		if c == nil || !v.job.Wrap && withField(g, l.value, g.Const(c.Type(), 0)).Bits != l.halo.Bits {
 			suits = false
 			return n
 		}
 		if s := (source{c, n.At.Y}); !slices.Contains(sources, s) {
 			sources = append(sources, s)
 		}
-		if l.value.Kind == flow.Load {
-			return g.Load(c, n.At)
+		if l.value.Kind != flow.Load {
+			retests++
 		}
-		retests++
-		return g.Apply(plan.Eq, g.Load(c, n.At), l.value.B)
+		return withField(g, l.value, g.Load(c, n.At))
 	}))
 	if suits && len(sources) > 0 && len(sources) <= mostSources && retests <= mostRetests {
 		v.turns, v.layers, v.sources = turns, nil, sources
+		v.pairRows()
 	}
 }
 
-// field returns the column of a layer that is a field in whole lanes, or a test of a
-// byte for one value. On a plane, a field of 0 must give the layer's halo.
-func (l layer) field(wrap bool) *plan.Column {
-	switch n := l.value; {
+// pairRows makes the turn do the row below its own too, if that pays: the two share
+// a third of their loads. Fields wider than a byte wait on memory, and lose by it.
+// The values of the lower row follow those of the upper.
+func (v *vectorKernel) pairRows() {
+	g, sources := v.job.graph, slices.Clone(v.sources)
+	suits := len(v.turns) == 1 && v.job.Height%2 == 0 && v.reach.Y > 0 && 2*v.weight(v.roots()) <= unrolledVectors &&
+		!slices.ContainsFunc(v.job.writes, func(c *plan.Column) bool { return c.Storage == plan.Truth })
+	lower := rewriteTurns(v.turns, g.Rewriter(func(n *flow.Node) *flow.Node {
+		if n.Kind != flow.Load {
+			suits = suits && (n.A != nil || n.Uniform || n.Kind == flow.X)
+			return nil
+		}
+		suits = suits && storageBytes[n.Column.Storage] == 1 && slices.Contains(v.sources, source{n.Column, n.At.Y})
+		if s := (source{n.Column, n.At.Y + 1}); !slices.Contains(sources, s) {
+			sources = append(sources, s)
+		}
+		return g.Load(n.Column, plugin.Offset{X: n.At.X, Y: n.At.Y + 1})
+	}))[0]
+	if upper := v.turns[0]; suits && len(sources) <= mostSources {
+		v.turns[0] = flow.Turn{Values: slices.Concat(upper.Values, lower.Values), Faults: slices.Concat(upper.Faults, lower.Faults)}
+		v.sources, v.rowsAtOnce = sources, 2
+	}
+}
+
+// fieldOf returns the column of a value that is a field in whole lanes, or a test of a
+// byte for one value. For any other it returns nil.
+func fieldOf(n *flow.Node) *plan.Column {
+	if n.Is(plan.BoolToInt) {
+		n = n.A
+	}
+	switch {
 	case n.Kind == flow.Load && n.Column.Storage != plan.Truth && n.Column.Storage != plan.F32:
-		if wrap || l.halo.Bits == 0 {
-			return n.Column
-		}
+		return n.Column
 	case n.Is(plan.Eq) && n.A.Kind == flow.Load && storageBytes[n.A.Column.Storage] == 1 && n.B.Kind == flow.Const:
-		if wrap || l.halo.Bits == n.Eval(0, n.B.Bits, 0) {
-			return n.A.Column
-		}
+		return n.A.Column
 	}
 	return nil
+}
+
+// withField returns a value of one field, with another node in the place of that field.
+func withField(g *flow.Graph, value, field *flow.Node) *flow.Node {
+	return g.Rewriter(func(n *flow.Node) *flow.Node {
+		if n.Kind == flow.Load {
+			return field
+		}
+		return nil
+	})(value)
 }
 
 // blankBytes is the scratch memory that stands for a row past the edge of a plane.

@@ -119,13 +119,11 @@ func (b *block) shiftRight(n *flow.Node, size int) {
 func (b *block) table(n *flow.Node, part int) {
 	values := n.Entries.Values
 	for at := 0; at < len(values); at += vectorBytes {
-		b.lanes(1, func(i int) uint64 {
-			value := values[min(at+i, len(values)-1)]
-			if n.T == plan.Bool {
-				return -value
-			}
-			return value
-		})
+		if kept, ok := b.tables[n]; ok {
+			b.Get(kept)
+		} else {
+			b.entries(n, at)
+		}
 		b.push(n.A, 1, part)
 		if first := uint64(n.Entries.First) + uint64(at); byte(first) != 0 {
 			b.splat(first, 1)
@@ -135,6 +133,18 @@ func (b *block) table(n *flow.Node, part int) {
 			b.Op(wasm.V128Or)
 		}
 	}
+}
+
+// entries pushes 16 entries of a table.
+func (f *frame) entries(n *flow.Node, at int) {
+	values := n.Entries.Values
+	f.lanes(1, func(i int) uint64 {
+		value := values[min(at+i, len(values)-1)]
+		if n.T == plan.Bool {
+			return -value
+		}
+		return value
+	})
 }
 
 // An integer below 2^51 in magnitude, added to the bits of 1.5·2^52, adds itself to that float.

@@ -135,7 +135,7 @@ func TestRandomRulesGiveThePlainResultAndMissNoFault(t *testing.T) {
 	r, seen := newRig(t), map[string]int{}
 	for seed := range *rules {
 		w := r.newWriter(seed)
-		r.sow(w.Rand, oneOf(w, 1, 2, 7, 16, 17, 32, 63, 64, 65, 128, 130, 300), oneOf(w, 1, 2, 3, 11, 70), w.IntN(2) == 0)
+		r.sow(w.Rand, oneOf(w, 1, 2, 7, 16, 17, 32, 63, 64, 65, 128, 130, 300), oneOf(w, 1, 2, 3, 6, 11, 70), w.IntN(2) == 0)
 		c := oneOf(w, w.columns...)
 		value := w.expr(c.Type(), 1+w.IntN(4))
 		if c.Storage == plan.Choice || c.Storage == plan.U8 && w.IntN(2) == 0 {

@@ -107,7 +107,7 @@ func TestKernelsMatchTheReferenceAtEveryStep(t *testing.T) {
 	spaces := []string{
 		"grid(1, 1, wrap = True)", "grid(2, 3, wrap = True)", "grid(2, 3)", "grid(63, 5, wrap = True)", "grid(65, 9)",
 		"grid(130, 1, wrap = True)", "grid(128, 3)", "hex_grid(33, 6, wrap = True)", "hex_grid(16, 11)",
-		"hex_grid(67, 4, wrap = True)",
+		"hex_grid(67, 4, wrap = True)", "grid(70, 4)", "grid(96, 2, wrap = True)",
 	}
 	eachRule(t, func(t *testing.T, rule, _, _ string) {
 		for _, space := range spaces {

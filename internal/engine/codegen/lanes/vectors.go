@@ -29,29 +29,32 @@ type vectorKernel struct {
 	turns  []flow.Turn // reading layers
 	layers []layer
 	// sources is what a direct kernel reads, in place of layers.
-	sources []source
-	reach   plugin.Offset
-	strip   strip
+	sources    []source
+	rowsAtOnce int // that a turn does
+	reach      plugin.Offset
+	strip      strip
 	// flat says that rows do not matter, so any run of cells will do.
 	flat bool
 
 	lowered map[*flow.Node]*flow.Node
 	sizes   map[*flow.Node]int
 	hoisted map[slot]wasm.Local
-	faults  wasm.Local // has a bit set once any cell may have faulted
+	tables  map[*flow.Node]wasm.Local // those kept in a register
+	faults  wasm.Local                // has a bit set once any cell may have faulted
 }
 
 func (j *job) planVectors() (*vectorKernel, error) {
 	v := &vectorKernel{
-		job: j, reach: reachOf(j.roots()...),
+		job: j, rowsAtOnce: 1, reach: reachOf(j.roots()...),
 		lowered: map[*flow.Node]*flow.Node{}, sizes: map[*flow.Node]int{}, hoisted: map[slot]wasm.Local{},
+		tables: map[*flow.Node]wasm.Local{},
 	}
 	v.turns, v.layers = j.layered(false)
 	nodes := v.reachable(v.roots())
 	placed := slices.ContainsFunc(nodes, func(n *flow.Node) bool { return n.Kind == flow.X || n.Kind == flow.Y })
 	v.flat = len(v.layers) == 0 && len(v.turns) == 1 && (!placed || j.Height == 1)
 	v.goDirect()
-	v.strip = j.newStrip(v.reach.Y, v.layOutLayers(), 1)
+	v.strip = j.newStrip(v.reach.Y, v.layOutLayers(), v.rowsAtOnce)
 	switch {
 	case slices.ContainsFunc(nodes, (*flow.Node).Transcendental):
 		return nil, errors.New("it uses pow, exp, log, trigonometry or the remainder of a float")
@@ -154,10 +157,17 @@ func (v *vectorKernel) hoist(nodes []*flow.Node) {
 			}
 		}
 	}
-	constants := slices.DeleteFunc(slices.Clone(nodes), func(n *flow.Node) bool { return n.Kind != flow.Const })
+	constants := slices.DeleteFunc(slices.Clone(nodes), func(n *flow.Node) bool {
+		return n.Kind != flow.Const && (n.Kind != flow.Table || len(n.Entries.Values) > vectorBytes)
+	})
 	for _, n := range constants[:min(len(constants), keptConstants)] {
-		v.constant(n, v.size(n))
-		b.values[slot{n, v.size(n), 0}] = v.keep(wasm.V128)
+		if n.Kind == flow.Table {
+			v.entries(n, 0)
+			v.tables[n] = v.keep(wasm.V128)
+		} else {
+			v.constant(n, v.size(n))
+			b.values[slot{n, v.size(n), 0}] = v.keep(wasm.V128)
+		}
 	}
 	v.hoisted = b.values
 }
@@ -212,7 +222,7 @@ func (v *vectorKernel) emitRows(y, bottom wasm.Local) {
 			row(v.turns[0])
 			v.End()
 		}
-		v.advance(y, 1)
+		v.advance(y, v.rowsAtOnce)
 		v.advance(line, v.strip.lineBytes)
 	})
 }

@@ -96,6 +96,12 @@ def looks_far_aside(me):  # lanes lanes
             me.level += other.level
             me.grains += other.grains
 
+def mean_age(me):  # lanes lanes
+    total = me.age + sum([other.age for other in me.neighbors()])
+    me.age = total * (1 + me.x % 3) // 8
+    me.v = total / 9
+    me.level = -total
+
 def cyclic_by_test(me):  # lanes lanes
     after = 0 if me.age == states - 1 else me.age + 1
     if any([other.age == after for other in me.neighbors(shape = "von_neumann")]):
