@@ -15,31 +15,42 @@ import (
 // a page's main thread may for its size. Both work on the same state.
 type fallback struct {
 	*runner
-	reference engine.Runner
-	chosen    []engine.Runner // by Func.Index
-	forEvents engine.Runner
+	reference     engine.Runner
+	refused       []bool // by Func.Index
+	refusedEvents bool
 }
 
 func withFallback(r *runner) (engine.Runner, error) {
 	reference, err := interp.Backend(r.sim)
-	return &fallback{runner: r, reference: reference, chosen: make([]engine.Runner, len(r.kernels))}, err
+	return &fallback{runner: r, reference: reference, refused: make([]bool, len(r.kernels))}, err
 }
 
 func (f *fallback) Prepare(fn *plan.Func) (grain int) {
-	if f.choose(&f.chosen[fn.Index], func() { grain = f.runner.Prepare(fn) }) == f.reference {
-		return f.reference.Prepare(fn)
+	if tryKernel(&f.refused[fn.Index], func() { grain = f.runner.Prepare(fn) }) {
+		return grain
 	}
-	return grain
+	return f.reference.Prepare(fn)
 }
 
 func (f *fallback) Turns(t *engine.Thread, fn *plan.Func, from, to int) {
-	f.chosen[fn.Index].Turns(t, fn, from, to)
+	f.runnerOf(fn).Turns(t, fn, from, to)
 }
 
-func (f *fallback) Call(t *engine.Thread, fn *plan.Func) { f.chosen[fn.Index].Call(t, fn) }
+func (f *fallback) Call(t *engine.Thread, fn *plan.Func) { f.runnerOf(fn).Call(t, fn) }
+
+func (f *fallback) runnerOf(fn *plan.Func) engine.Runner {
+	if f.refused[fn.Index] {
+		return f.reference
+	}
+	return f.runner
+}
 
 func (f *fallback) Events(t *engine.Thread, most int, until float64) {
-	f.choose(&f.forEvents, func() { f.ready(&f.events, f.compileEvents) }).Events(t, most, until)
+	if tryKernel(&f.refusedEvents, func() { f.ready(&f.events, f.compileEvents) }) {
+		f.runner.Events(t, most, until)
+	} else {
+		f.reference.Events(t, most, until)
+	}
 }
 
 func (f *fallback) Close() {
@@ -47,26 +58,20 @@ func (f *fallback) Close() {
 	f.reference.Close()
 }
 
-// choose tries to load a kernel, unless it has been refused before.
-func (f *fallback) choose(choice *engine.Runner, load func()) engine.Runner {
-	if *choice != f.reference {
-		if *choice = f.runner; refuses(load) {
-			*choice = f.reference
-		}
+// tryKernel loads a kernel, unless the browser has refused it or does so now.
+func tryKernel(refused *bool, load func()) (loaded bool) {
+	if *refused {
+		return false
 	}
-	return *choice
-}
-
-func refuses(load func()) (refused bool) {
 	defer func() {
 		failure := recover()
 		abort, ok := failure.(*state.Abort)
-		if refused = ok && errors.Is(abort.Err, errRefused); failure != nil && !refused {
+		if *refused = ok && errors.Is(abort.Err, errRefused); failure != nil && !*refused {
 			panic(failure)
 		}
 	}()
 	load()
-	return false
+	return true
 }
 
 func warn(what string, cause error) {

@@ -11,6 +11,9 @@ import (
 // tally compiles a loop that only counts cells, as a sum or a mean of truth
 // values does, so that it takes many at once. It reports whether it could.
 func (c *function) tally(s *plan.All) bool {
+	if !hasVectors() {
+		return false
+	}
 	loop, passes := withoutCounter(s)
 	sum, total, ok := lanes.Sum(c.wasm, "sum", loop, c.lanesRule(c.fn, nil))
 	if !ok {
