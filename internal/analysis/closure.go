@@ -70,7 +70,7 @@ func (a *analyzer) findFree(e *ir.Expr, bound []string, free map[string]bool) {
 	}
 	for _, clause := range e.Clauses {
 		a.findFree(clause.Value, bound, free)
-		bound = slices.AppendSeq(slices.Clip(bound), maps.Keys(a.assigned([]*ir.Stmt{{Target: clause.Target}})))
+		bound = slices.Concat(bound, slices.Sorted(maps.Keys(a.assigned([]*ir.Stmt{{Target: clause.Target}}))))
 	}
 	for _, arg := range e.Args {
 		a.findFree(arg, bound, free)

@@ -86,7 +86,7 @@ func (f *lowerer) round(a args) *value {
 	scaled := f.pinWord(f.binary(up, whole, scale))
 	// From 2^52 on there is no fraction to drop, and scaling may have overflowed.
 	hasFraction := f.binary(plan.FLt, f.unary(plan.FAbs, scaled), plan.FloatConst(1<<52))
-	var result plan.Expr = plan.NewSelect(hasFraction, f.binary(down, f.unary(plan.FRound, scaled), scale), whole)
+	result := plan.NewSelect(hasFraction, f.binary(down, f.unary(plan.FRound, scaled), scale), whole)
 	if x.Type() != plan.Float {
 		result = f.rounded(result)
 	}

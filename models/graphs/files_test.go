@@ -9,8 +9,11 @@ import (
 	"testing"
 
 	"github.com/orrery/orrery"
+	"github.com/orrery/orrery/internal/engine"
+	"github.com/orrery/orrery/internal/load"
 	"github.com/orrery/orrery/internal/modeltest"
 	"github.com/orrery/orrery/internal/testfiles"
+	"github.com/orrery/orrery/ir"
 )
 
 func number(t *testing.T, text string) float64 {
@@ -65,13 +68,42 @@ func journey(path string, ends [4]int) orrery.Options {
 	}
 }
 
+// costOf searches a map that is already read, which is much of the work of a run.
+func costOf(t *testing.T, model *load.Model, inputs map[string]*load.File, ends []string) float64 {
+	t.Helper()
+	values := map[string]ir.Value{}
+	for i, name := range []string{"start_x", "start_y", "goal_x", "goal_y"} {
+		values[name] = ir.Int(int64(number(t, ends[i])))
+	}
+	model, err := model.With(t.Context(), values)
+	if err != nil {
+		t.Fatal(err)
+	}
+	run, err := model.Start(t.Context(), load.Setting{Inputs: inputs, Threads: 1})
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer run.Close()
+	if err := run.Run(t.Context(), engine.Limit{Steps: -1, Until: math.Inf(1)}); err != nil {
+		t.Fatal(err)
+	}
+	return run.Metric(0).Float()
+}
+
 func TestGridPathFindsEveryPublishedLength(t *testing.T) {
-	model := modeltest.Load(t, "grid-path")
+	model, err := load.Loader{Registry: orrery.Registry()}.Open(t.Context(), "grid-path")
+	if err != nil {
+		t.Fatal(err)
+	}
 	for _, row := range testfiles.Rows(t, testfiles.Public(t, "maps/expected.tsv")) {
 		t.Run(row["file"], func(t *testing.T) {
 			t.Parallel()
 			path := testfiles.Public(t, "maps/"+row["file"])
 			scenarios, err := os.ReadFile(path + ".scen")
+			if err != nil {
+				t.Fatal(err)
+			}
+			inputs, err := model.Inputs(map[string]string{"map": path})
 			if err != nil {
 				t.Fatal(err)
 			}
@@ -82,14 +114,8 @@ func TestGridPathFindsEveryPublishedLength(t *testing.T) {
 					continue
 				}
 				words := strings.Fields(line)
-				var ends [4]int
-				for i := range ends {
-					ends[i] = int(number(t, words[4+i]))
-				}
-				sim := finish(t, model, journey(path, ends))
 				// The files round to six digits.
-				modeltest.Near(t, line, sim.Metric("cost").Float(), number(t, words[8]), 5e-6)
-				sim.Close()
+				modeltest.Near(t, line, costOf(t, model, inputs, words[4:]), number(t, words[8]), 5e-6)
 			}
 		})
 	}
@@ -122,8 +148,8 @@ func TestGridPathRefusesAnEndOutsideOrOnAWall(t *testing.T) {
 	for want, ends := range map[string][4]int{
 		"start_x and start_y are outside the map": {5, 0, 0, 0},
 		"goal_x and goal_y are outside the map":   {0, 0, 0, 3},
-		"the start is on a wall":             {2, 1, 0, 0},
-		"the goal is on a wall":              {0, 0, 1, 2},
+		"the start is on a wall":                  {2, 1, 0, 0},
+		"the goal is on a wall":                   {0, 0, 1, 2},
 	} {
 		if _, err := model.Start(t.Context(), journey("testdata/terrain.map", ends)); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %q", err, want)
