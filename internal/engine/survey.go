@@ -47,9 +47,10 @@ func (s *Sim) surveyStmt(fn *plan.Func, stmt plan.Stmt) {
 	case *plan.Fill:
 		seek(stmt.Kind)
 	case *plan.Draw:
-		if stmt.From == plan.Vacant {
+		switch stmt.From {
+		case plan.Vacant:
 			seek(stmt.Kind)
-		} else if stmt.From == plan.Anyone {
+		case plan.Anyone:
 			s.kinds[stmt.Kind.Index].picked = true
 		}
 	case *plan.Keep:

@@ -50,7 +50,7 @@ func (c *function) ask(e *plan.Ask) {
 func (c *function) callGo(node any, exprs []plan.Expr, values []wasm.Local) {
 	c.putWords(c.thread, engine.WordsOffset, exprs, values)
 	c.mark(node)
-	c.f.I32(int32(len(exprs))).Call(c.module.perform)
+	c.f.I32(int32(len(exprs))).Call(c.perform)
 }
 
 // result leaves the result of callGo.

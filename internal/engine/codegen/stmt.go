@@ -12,7 +12,7 @@ func (c *function) stmts(body []plan.Stmt) {
 		return
 	}
 	for len(body) > 0 {
-		covered := 1
+		var covered int
 		if _, each := body[0].(*plan.Each); each {
 			var before []plan.Stmt
 			var loops []*plan.Each

@@ -47,16 +47,16 @@ const crowd = 600
 
 func (w *writer) agents() string {
 	w.grammar = agentGrammar
-	ants, bees, area := w.IntN(14), w.IntN(8), oneOf(w, size{1, 2}, size{3, 2}, size{5, 4}, size{8, 8}, size{12, 10})
+	ants, bees, area := w.below(14), w.below(8), oneOf(w, size{1, 2}, size{3, 2}, size{5, 4}, size{8, 8}, size{12, 10})
 	s := scope{loops: 2}
 	if w.oneIn(6) {
-		ants, bees, area, s.loops = crowd+w.IntN(crowd), oneOf(w, 9, crowd), oneOf(w, size{24, 20}, size{41, 36}), 1
+		ants, bees, area, s.loops = crowd+w.below(crowd), oneOf(w, 9, crowd), oneOf(w, size{24, 20}, size{41, 36}), 1
 	}
 	fmt.Fprintf(w, "model(\"Agents\", dt = %s)\nMOST = %d\n", oneOf(w, "1", "1", "0.5", "2"), ants+12)
 	if s = oneOf(w, w.onGrid, w.onGrid, w.inContinuum, w.onGraph)(s, area); w.oneIn(6) {
 		s = s.allow("risky")
 	}
-	fmt.Fprintf(w, agentPrelude, 1+w.IntN(3), ants, bees)
+	fmt.Fprintf(w, agentPrelude, 1+w.below(3), ants, bees)
 	if ants > 0 {
 		s = s.with("antCount", fmt.Sprint(ants))
 	}
@@ -67,7 +67,7 @@ func (w *writer) agents() string {
 		w.WriteString("setup(ants, spread)\n")
 	}
 	ticks, events := true, true
-	switch w.IntN(4) {
+	switch w.below(4) {
 	case 0:
 		ticks = false
 	case 1:
@@ -76,7 +76,7 @@ func (w *writer) agents() string {
 	if events {
 		s = w.events(s)
 	}
-	for i := 1 + w.IntN(3); ticks && i > 0; i-- {
+	for i := 1 + w.below(3); ticks && i > 0; i-- {
 		w.agentRule(s, oneOf(w, "ants", "ants", "bees", "board"))
 	}
 	if ticks && s.meets("lattice") {
@@ -159,7 +159,7 @@ func (w *writer) events(s scope) scope {
 		{"plainEvent", "", "other", "int", "setup(lambda: emit(%s, 3, {when}))"},
 	}
 	chosen, names := []family{families[0]}, []string{}
-	for range w.IntN(3) {
+	for range w.below(3) {
 		chosen = append(chosen, oneOf(w, families...))
 	}
 	for _, f := range chosen {

@@ -70,7 +70,7 @@ func (w *writer) cellular(aim Style, area size) string {
 		s = w.helpers(s.allow("scalar"))
 		w.mixedRules(s)
 	case LaneRules:
-		for range 1 + w.IntN(2) {
+		for range 1 + w.below(2) {
 			w.rule(s.with("own", "me"), "board", "sync", "{write}\n    {block}")
 		}
 	case BitRules:
@@ -94,7 +94,7 @@ func (w *writer) space(area size) scope {
 	}
 	fmt.Fprintf(w, "model(\"Random\", dt = %s)\n%sW, H = %d, %d\nland = %s(W, H, wrap = %s)\n", oneOf(w, "1", "0.5"), table, area.w, area.h, grid, wrap)
 	fmt.Fprintf(w, "gain = param(\"gain\", %d)\nrate = param(\"rate\", %s)\nswitch = param(\"switch\", %s)\n",
-		w.IntN(9)-3, oneOf(w, "0.25", "-1.5", "0.1"), oneOf(w, "True", "False"))
+		w.below(9)-3, oneOf(w, "0.25", "-1.5", "0.1"), oneOf(w, "True", "False"))
 	w.WriteString("world = state(count = 1, level = 0.5, flag = False)\n")
 	return s
 }
@@ -127,7 +127,7 @@ func (w *writer) board(s scope, aim Style) scope {
 
 // helpers declares functions that later ones may call.
 func (w *writer) helpers(s scope) scope {
-	for range w.IntN(3) {
+	for range w.below(3) {
 		sort := oneOf(w, "int", "float")
 		name, inside := w.fresh("helper"), s.with("int", "n").with("float", "x")
 		inside.loops = 0
@@ -140,14 +140,14 @@ func (w *writer) helpers(s scope) scope {
 func (w *writer) mixedRules(s scope) {
 	w.WriteString("def later(cell, n):\n    cell.alive = n % 2 == 0\n    world.count += n\n")
 	if w.oneIn(3) {
-		fmt.Fprintf(w, "ants = agents(\"ants\", land, count = %d, food = 0)\n", w.IntN(12))
+		fmt.Fprintf(w, "ants = agents(\"ants\", land, count = %d, food = 0)\n", w.below(12))
 		s = s.allow("ants")
 		w.rule(s.allow("draws"), "ants", oneOf(w, "sync", "random", "fixed"), "{write}\n    {block}")
 	}
 	if w.oneIn(4) {
 		w.line(s.allow("draws free void").with("cell", "me").with("own", "me"), 2, "def prepare(me):\n    {block}\nsetup(board, prepare)")
 	}
-	for range 1 + w.IntN(2) {
+	for range 1 + w.below(2) {
 		w.rule(s.allow("draws").with("own", "me"), "board", oneOf(w, "sync", "sync", "random", "fixed"), "{write}\n    {block}")
 	}
 	if w.oneIn(4) {
@@ -170,7 +170,7 @@ func (w *writer) rule(s scope, kind, order, body string) {
 	if order != "sync" {
 		s = s.allow("free")
 	}
-	w.line(s.allow("void"), 3+w.IntN(2), "def "+name+"(me):\n    "+body)
+	w.line(s.allow("void"), 3+w.below(2), "def "+name+"(me):\n    "+body)
 	fmt.Fprintf(w, "rule(%s, %s, order = %q%s)\n", kind, name, order, options)
 }
 

@@ -65,7 +65,7 @@ func Process(seed int) string { return newWriter(seed).process() }
 func (w *writer) process() string {
 	w.WriteString(table + naps)
 	s := plainScope().allow("scalar waits").with("intVar", "n").with("floatVar", "x").with("result", "n")
-	for range w.IntN(3) {
+	for range w.below(3) {
 		name, inside := w.fresh("helper"), s
 		inside.loops = 1
 		w.line(inside, 1, "def "+name+"(n, x):\n    {block}\n    return n % 1009")

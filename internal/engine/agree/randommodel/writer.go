@@ -3,10 +3,11 @@ package randommodel
 import (
 	"fmt"
 	"maps"
-	"math/rand/v2"
 	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/orrery/orrery/exact"
 )
 
 // A production is some ways to write one sort of phrase. In a template:
@@ -99,20 +100,27 @@ func holes(template string) []hole {
 
 // A writer makes random source from the grammar.
 type writer struct {
-	*rand.Rand
 	strings.Builder
+	luck    exact.Stream
 	grammar []production
 	named   int
 	used    []string // templates
 }
 
 func newWriter(seed int) *writer {
-	return &writer{Rand: rand.New(rand.NewPCG(uint64(seed), 1)), grammar: grammar}
+	return &writer{luck: exact.Stream(exact.Mix(uint64(seed))), grammar: grammar}
 }
 
-func oneOf[T any](w *writer, items ...T) T { return items[w.IntN(len(items))] }
+// below draws from [0, n).
+func (w *writer) below(n int) int {
+	drawn, luck := w.luck.Below(int64(n))
+	w.luck = luck
+	return int(drawn)
+}
 
-func (w *writer) oneIn(n int) bool { return w.IntN(n) == 0 }
+func oneOf[T any](w *writer, items ...T) T { return items[w.below(len(items))] }
+
+func (w *writer) oneIn(n int) bool { return w.below(n) == 0 }
 
 func (w *writer) fresh(sort string) string {
 	w.named++
@@ -134,7 +142,7 @@ func (w *writer) phrase(s scope, depth int, sort string) string {
 		if len(usable) == 0 {
 			continue
 		}
-		if total += p.weight; w.IntN(total) < p.weight {
+		if total += p.weight; w.below(total) < p.weight {
 			chosen = oneOf(w, usable...)
 		}
 	}
@@ -177,7 +185,7 @@ func (w *writer) fill(outer scope, depth int, template string) string {
 // depthOf lets the expressions of the innermost statements be more than names.
 func (w *writer) depthOf(sort string, depth int) int {
 	if sort == "write" {
-		return 2 + w.IntN(3)
+		return 2 + w.below(3)
 	}
 	return depth
 }
