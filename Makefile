@@ -6,7 +6,7 @@ GOLANGCI := $(TOOLS)/golangci-lint-$(GOLANGCI_VERSION)/bin/golangci-lint
 
 PLATFORMS := windows/amd64 darwin/arm64 linux/arm64 js/wasm
 
-.PHONY: build help test lint determinism cross example bench
+.PHONY: build help test lint determinism cross wasm wasm-twice platforms example bench
 
 build: ## Build bin/orrery
 	go build -o bin/ ./cmd/orrery
@@ -26,8 +26,22 @@ determinism: ## Find simulation code that could differ between machines (takes P
 cross: ## Compile for Windows, macOS, Linux on Arm and the browser (takes PKGS)
 	@set -e; for platform in $(PLATFORMS); do \
 		echo "build $$platform"; \
-		CGO_ENABLED=0 GOOS=$${platform%/*} GOARCH=$${platform#*/} go build -o /dev/null $(PKGS); \
+		CGO_ENABLED=0 GOOS=$${platform%/*} GOARCH=$${platform#*/} go build $$([ $$platform != js/wasm ] || echo -trimpath) -o /dev/null $(PKGS); \
 	done
+
+wasm: ## Build bin/orrery.wasm, the engine for a browser, and copy its loader
+	CGO_ENABLED=0 GOOS=js GOARCH=wasm go build -trimpath -buildvcs=false -ldflags='-s -w -buildid=' -o bin/orrery.wasm ./cmd/orrery-wasm
+	cat "$$(go env GOROOT)/lib/wasm/wasm_exec.js" > bin/wasm_exec.js
+
+wasm-twice: wasm ## Check that a build at another path, with no cache, gives the same bytes
+	@set -e; copy=$$(mktemp -d); trap 'rm -rf "$$copy"' EXIT; \
+	tar -c --exclude=./.git --exclude=./bin --exclude=node_modules . | tar -x -C "$$copy"; \
+	GOCACHE="$$copy/.cache" $(MAKE) -s -C "$$copy" wasm; \
+	sha256sum bin/orrery.wasm "$$copy/bin/orrery.wasm"; \
+	cmp bin/orrery.wasm "$$copy/bin/orrery.wasm"
+
+platforms: $(if $(ONLY),wasm,wasm-twice) ## Check every pinned hash on other CPUs and in JavaScript engines (ONLY=V8 for some)
+	go run ./internal/lint/platforms -only '$(ONLY)'
 
 example: ## Build examples/ring, a module that adds a space and a model, and check its run
 	go -C examples/ring vet .

@@ -1,6 +1,5 @@
-// Package app is the whole orrery command, for a program that adds plugins:
-//
-//	func main() { app.Main(ring.Plugin()) }
+//go:build !js
+
 package app
 
 import (

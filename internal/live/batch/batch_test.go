@@ -62,6 +62,7 @@ func timeless(t *testing.T, text []byte) (answer map[string]any) {
 
 func TestRunAnswersAsTheCommandDoes(t *testing.T) {
 	t.Chdir(t.TempDir())
+	t.Setenv("TMPDIR", t.TempDir())
 	write(t, "model.star", counter)
 	write(t, "glider.rle", glider)
 	ir := string(command(t, "compile model.star"))
@@ -82,7 +83,11 @@ func TestRunAnswersAsTheCommandDoes(t *testing.T) {
 		{"life --set sise=3", `{"model": "life", "params": {"sise": 3}}`, "error"},
 	} {
 		got, want := timeless(t, batch.Run(t.Context(), orrery.Registry(), []byte(c.request))), timeless(t, command(t, "run --json "+c.line))
-		delete(want, "bundle") // a request writes no file
+		// A request leaves no bundle behind.
+		delete(want, "bundle")
+		if message, ok := want["error"].(string); ok {
+			want["error"], _, _ = strings.Cut(message, "\nto see it again")
+		}
 		if got[c.member] == nil || !reflect.DeepEqual(got, want) {
 			t.Errorf("run %s:\n got %v\nwant %v", c.line, got, want)
 		}
