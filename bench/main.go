@@ -18,7 +18,7 @@ import (
 
 // rows lists the table from the top. Each group has a file of its own.
 func rows(w *workshop) []row {
-	return slices.Concat(lifeRows(w), cellularRows(), agentRows(w), eventRows(w), growthRows(w), threadRows(), replayRows(), commandRows(w))
+	return slices.Concat(lifeRows(w), cellularRows(), agentRows(w), eventRows(w), growthRows(w), threadRows(), browserRows(), replayRows(), commandRows(w))
 }
 
 func main() {
