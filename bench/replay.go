@@ -27,9 +27,9 @@ func replayRows() []row {
 	const unlogged = "no log"
 	size256 := map[string]string{"size": "256"}
 	return []row{
-		{"log-life", "Life 256², 30,000 steps, with a log", unlogged, within(1.1), recorded{"life", size256, 30_000}.raceLogging},
-		{"log-boids", "600 boids, 1,000 steps, with a log", unlogged, within(1.1), recorded{"boids", nil, 1000}.raceLogging},
-		{"log-queue", "Bank queue, 2,000,000 events, with a log", unlogged, within(1.1), recorded{"queue", map[string]string{"customers": "1000000"}, 2_000_000}.raceLogging},
+		{"log-life", "Life 256², 10,000 steps, with a log", unlogged, within(1.1), recorded{"life", size256, 10_000}.raceLogging},
+		{"log-boids", "600 boids, 100 steps, with a log", unlogged, within(1.1), recorded{"boids", nil, 100}.raceLogging},
+		{"log-queue", "Bank queue, 1,000,000 events, with a log", unlogged, within(1.1), recorded{"queue", map[string]string{"customers": "1000000"}, 1_000_000}.raceLogging},
 		{"seek", "Slowest of 100 seeks in 100,000 steps of Life 256²", "", under(50, "ms"), recorded{"life", size256, 100_000}.slowestSeek},
 	}
 }

@@ -17,6 +17,7 @@ const (
 	eventCost     = 20
 	tickCost      = 200
 	turnCost      = 4
+	queryTurns    = 10
 	bytesStepped  = 4 // of cells, in a nanosecond
 	stepsPerHash  = 25
 	cheapHashCost = 10_000
@@ -90,8 +91,20 @@ func costs(sim *engine.Sim) (hash, step int64) {
 	}
 	for _, rule := range program.Rules {
 		if every, constant := rule.Every.(*plan.Const); constant && rule.Func.Self != nil {
-			step += turns[rule.Func.Self.Index] / max(int64(every.Bits), 1)
+			step += turns[rule.Func.Self.Index] * turnWeight(rule.Func) / max(int64(every.Bits), 1)
 		}
 	}
 	return hash, step
+}
+
+// turnWeight is how many plain turns one of a rule's is worth. A query is dear to
+// an agent, and next to free in the lanes of a grid.
+func turnWeight(fn *plan.Func) (weight int64) {
+	weight = 1
+	plan.Walk(fn.Body, func(stmt plan.Stmt) {
+		if _, query := stmt.(*plan.Fill); query && fn.Self.Form != plan.Cells {
+			weight = queryTurns
+		}
+	})
+	return weight
 }
