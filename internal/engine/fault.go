@@ -51,7 +51,10 @@ func (t *Thread) eventFault(abort *state.Abort) *state.Abort {
 		return abort
 	}
 	event := s.program.Events[t.Running.At(s.mem, 0).Event]
-	return t.fault(abort, event.Func, event.Owner, uint32(*state.Words(t.Running).At(s.mem, 0)))
+	if owner := *state.Words(t.Running).At(s.mem, 0); owner != 0 {
+		return t.fault(abort, event.Func, event.Owner, uint32(owner))
+	}
+	return t.fault(abort, event.Func, nil, 0)
 }
 
 // fault returns an abort that carries a Fault, unless it is no fault of the model's.
