@@ -5,6 +5,10 @@
 // makes a [Sim]. The same model, params, inputs and seed give the same
 // [Sim.Hash] at every step, on any machine, back end and number of threads.
 //
+// Whatever touches a run from outside is an intent, such as [Sim.Act] or
+// [Sim.SetParam]. A Sim remembers them, so it can [Sim.Seek] to any step,
+// [Sim.Fork], and [Sim.WriteLog]. [Sim.Save] and [Restore] carry it to another process.
+//
 // A mistake in a model comes back as [ir.Diagnostics], and one at run time as
 // a [*Fault].
 //

@@ -15,6 +15,7 @@ import (
 	"github.com/orrery/orrery/models/drones"
 	"github.com/orrery/orrery/models/graphs"
 	"github.com/orrery/orrery/models/particles"
+	"github.com/orrery/orrery/models/puzzles"
 	"github.com/orrery/orrery/models/routing"
 	"github.com/orrery/orrery/models/scheduling"
 	"github.com/orrery/orrery/models/traffic"
@@ -41,6 +42,7 @@ func Registry(more ...plugin.Plugin) *plugin.Registry {
 		routing.Plugin(),
 		scheduling.Plugin(),
 		traffic.Plugin(),
+		puzzles.Plugin(),
 	}
 	return plugin.NewRegistry(append(builtIn, more...)...)
 }

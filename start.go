@@ -1,6 +1,7 @@
 package orrery
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"maps"
@@ -9,6 +10,7 @@ import (
 	"slices"
 
 	"github.com/orrery/orrery/internal/load"
+	"github.com/orrery/orrery/internal/record"
 	"github.com/orrery/orrery/ir"
 )
 
@@ -39,17 +41,16 @@ type Options struct {
 	// MaxMemory bounds the state, in bytes, and MaxWork the loop passes in one
 	// call of a rule. With 0 they are 2 GiB and a billion.
 	MaxMemory, MaxWork int64
+	// KeyframeMemory is the bytes to spend on copies of the state, which make
+	// [Sim.Seek] quick. With 0 a seek backward runs again from the start.
+	KeyframeMemory int64
 }
 
 // Start makes a run and carries out its set-up. Close the result when done.
 func (m *Model) Start(ctx context.Context, options Options) (*Sim, error) {
-	params := map[string]ir.Value{}
-	for _, name := range slices.Sorted(maps.Keys(options.Params)) {
-		value, ok := literal(options.Params[name])
-		if !ok {
-			return nil, fmt.Errorf("param %s: %v (%[2]T) is not a bool, a 64-bit number or a string", name, options.Params[name])
-		}
-		params[name] = value
+	params, err := literals("param", options.Params)
+	if err != nil {
+		return nil, err
 	}
 	model, err := m.loaded.With(ctx, params)
 	if err != nil {
@@ -59,14 +60,33 @@ func (m *Model) Start(ctx context.Context, options Options) (*Sim, error) {
 	if err != nil {
 		return nil, err
 	}
-	run, err := model.Start(ctx, load.Setting{
-		Seed: options.Seed, Inputs: inputs, Threads: options.Threads, Reference: options.Backend == Reference,
-		MaxMemory: options.MaxMemory, MaxWork: options.MaxWork,
-	})
+	return options.start(ctx, record.Origin{Model: model, Setting: load.Setting{Seed: options.Seed, Inputs: inputs}})
+}
+
+func (o Options) start(ctx context.Context, origin record.Origin) (*Sim, error) {
+	s := &origin.Setting
+	s.Threads, s.Reference = o.Threads, o.Backend == Reference
+	s.MaxMemory, s.MaxWork = cmp.Or(o.MaxMemory, s.MaxMemory), cmp.Or(o.MaxWork, s.MaxWork)
+	run, err := record.Start(ctx, origin)
 	if err != nil {
 		return nil, err
 	}
+	if o.KeyframeMemory > 0 {
+		run.KeepKeyframes(o.KeyframeMemory, 0)
+	}
 	return &Sim{run}, nil
+}
+
+func literals(what string, given map[string]any) (map[string]ir.Value, error) {
+	values := map[string]ir.Value{}
+	for _, name := range slices.Sorted(maps.Keys(given)) {
+		value, ok := literal(given[name])
+		if !ok {
+			return nil, fmt.Errorf("%s %s: %v (%[3]T) is not a bool, a 64-bit number or a string", what, name, given[name])
+		}
+		values[name] = value
+	}
+	return values, nil
 }
 
 func literal(value any) (ir.Value, bool) {

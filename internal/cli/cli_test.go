@@ -47,6 +47,7 @@ metric("volume", lambda: sum([c.height for c in land]))
 func enter(t *testing.T, more ...string) {
 	t.Helper()
 	t.Chdir(t.TempDir())
+	t.Setenv("TMPDIR", t.TempDir()) // for the bundles of runs that fail
 	files := append([]string{"glider.rle", glider, "hill.asc", hill, "counter.star", counter, "terrain.star", terrain}, more...)
 	for i := 0; i < len(files); i += 2 {
 		if err := os.WriteFile(files[i], []byte(files[i+1]), 0o666); err != nil {

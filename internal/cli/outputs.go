@@ -168,14 +168,25 @@ type shoot struct {
 	camera          *picture.Camera
 	path            string
 	animate, filmed bool
+	// from is the first step under the present rules, and until the first under the
+	// next that a log will bring, or negative. So a replay draws what its run drew.
+	from, until int64
 }
 
 // rebind takes a new camera, since new rules bring their own shows.
 func (s *shoot) rebind() (err error) {
-	if s.filmed && s.animate {
-		s.call.warn("the rules changed, so " + s.path + " starts there")
+	if s.filmed {
+		s.call.warn("the rules changed, so " + s.path + " shows the run from there on")
 	}
-	s.filmed = false
+	s.filmed, s.from, s.until = false, 0, -1
+	entries, applied := s.course.run.Entries()
+	for i, entry := range entries {
+		if entry.Intent.Rules != nil && i < applied {
+			s.from = entry.Step + 1
+		} else if entry.Intent.Rules != nil && s.until < 0 {
+			s.until = entry.Step + 1
+		}
+	}
 	sim, steps := s.course.sim, s.course.end.Steps
 	if steps >= 0 {
 		steps = max(steps-sim.Steps(), 0)
@@ -187,7 +198,9 @@ func (s *shoot) rebind() (err error) {
 	return nil
 }
 
-func (s *shoot) next() engine.Limit { return atStep(s.camera.Next()) }
+func (s *shoot) next() engine.Limit {
+	return sooner(atStep(max(s.camera.Next(), s.from)), atStep(s.until))
+}
 
 func (s *shoot) observe(ctx context.Context) error {
 	if err := s.camera.Prepare(ctx); err != nil {

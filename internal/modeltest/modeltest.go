@@ -3,7 +3,9 @@
 package modeltest
 
 import (
+	"errors"
 	"math"
+	"os"
 	"testing"
 
 	"github.com/orrery/orrery"
@@ -73,9 +75,21 @@ func (r *Run) Close() {
 func (r *Run) Advance(steps int64) *Run {
 	r.t.Helper()
 	if err := r.Run(r.t.Context(), steps); err != nil {
-		r.t.Fatal(err)
+		r.t.Fatalf("%v\n%s", err, r.bundle())
 	}
 	return r
+}
+
+// bundle keeps a failed run where it outlives the test, and says how to see it again.
+func (r *Run) bundle() string {
+	file, err := os.CreateTemp("", "orrery-test-*.bundle")
+	if err == nil {
+		err = errors.Join(r.WriteBundle(r.t.Context(), file), file.Close())
+	}
+	if err != nil {
+		return "no bundle was written: " + err.Error()
+	}
+	return "to see it again: orrery replay " + file.Name()
 }
 
 // Number returns a metric, which must not be missing.

@@ -1,0 +1,46 @@
+package orrery
+
+import (
+	"context"
+
+	"github.com/orrery/orrery/internal/engine"
+	"github.com/orrery/orrery/internal/record"
+)
+
+// A Refusal is why an intent was not admitted. It has changed nothing.
+type Refusal = engine.Refusal
+
+// Act carries out one of the model's actions, or returns a [*Refusal]. In a model
+// with no tick rules that is a step.
+func (s *Sim) Act(ctx context.Context, action string, args map[string]any) error {
+	values, err := literals("argument", args)
+	if err != nil {
+		return err
+	}
+	return s.run.Submit(ctx, record.Intent{Verb: action, Args: values})
+}
+
+// SetParam changes a param from the next step on. It refuses one that is fixed, or
+// sizes a space or a population: start another run for that.
+func (s *Sim) SetParam(ctx context.Context, name string, value any) error {
+	values, err := literals("param", map[string]any{name: value})
+	if err != nil {
+		return err
+	}
+	return s.run.Submit(ctx, record.Intent{Param: name, Value: values[name]})
+}
+
+// SetField gives a field of some entities a value. With the kind "" and no ids,
+// the field is a variable of the whole model, such as "world.served".
+func (s *Sim) SetField(ctx context.Context, kind, field string, value any, ids ...int64) error {
+	values, err := literals("field", map[string]any{field: value})
+	if err != nil {
+		return err
+	}
+	return s.run.Submit(ctx, record.Intent{Of: kind, IDs: ids, Field: field, Value: values[field]})
+}
+
+// SetRules goes on under another model, which must have the same kinds and fields.
+func (s *Sim) SetRules(ctx context.Context, model *Model) error {
+	return s.run.Submit(ctx, record.Intent{Rules: model.loaded.Bound()})
+}
