@@ -154,7 +154,7 @@ func (c *compiler) unknown(name string) *fault {
 // parameters lists those of the functions called name.
 func (c *compiler) parameters(name string) []string {
 	var all []string
-	for _, b := range c.bodies {
+	for _, b := range c.bodies { //determinism:allow the result is sorted
 		if b.Name == name {
 			for _, local := range b.Locals[:min(len(b.Params), len(b.Locals))] {
 				all = append(all, local.First.Name)

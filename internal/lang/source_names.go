@@ -121,7 +121,7 @@ func (n *naming) local(name string) string {
 // hiders returns the locals around the uses of s.
 func (n *naming) hiders(s symbol) names {
 	all := names{}
-	for in := range n.seenIn[s] {
+	for in := range n.seenIn[s] { //determinism:allow a union has no order
 		maps.Copy(all, in.locals)
 	}
 	return all
