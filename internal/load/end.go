@@ -54,7 +54,7 @@ func canStop(program *plan.Program) bool {
 // It forgives rounding: 0.3 / 0.1 is just under 3.
 func TickAt(t, dt float64) (tick int64, exactly bool) {
 	ticks := min(max(t/dt, 0), 1<<62)
-	if nearest := math.Round(ticks); math.Abs(ticks-nearest) <= 1e-9+0x1p-50*nearest {
+	if nearest := math.Round(ticks); math.Abs(ticks-nearest) <= 1e-9+float64(0x1p-50*nearest) {
 		return int64(nearest), true
 	}
 	return int64(ticks), false
