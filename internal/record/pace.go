@@ -19,7 +19,7 @@ const (
 	turnCost      = 4
 	queryTurns    = 10
 	bytesStepped  = 4 // of cells, in a nanosecond
-	stepsPerHash  = 25
+	stepsPerHash  = 50
 	cheapHashCost = 10_000
 	// smallWorldCost is the dearest hash that a model with actions takes at every step.
 	smallWorldCost = 250_000
@@ -59,7 +59,7 @@ func (p *pace) adapt(sim *engine.Sim) {
 	case played && p.hash <= smallWorldCost:
 		stride = 1
 	case p.hash <= cheapHashCost:
-		stride = min(stride, steps/8) // a short run gets more than its two ends
+		stride = min(stride, steps/4) // a short run gets more than its two ends
 	}
 	p.stride = 1 << (bits.Len64(uint64(max(stride, 1))) - 1)
 }
