@@ -1,7 +1,6 @@
 package engine
 
 import (
-	"runtime"
 	"sync"
 	"sync/atomic"
 )
@@ -24,6 +23,7 @@ type job struct {
 	work   func(t *Thread, chunk int)
 	shares []share
 	left   atomic.Int64
+	ended  sync.WaitGroup // until none is left
 	failed atomic.Pointer[failure]
 }
 
@@ -54,17 +54,14 @@ func (s *Sim) share(chunks int, work func(t *Thread, chunk int)) error {
 	}
 	j := &job{work: work, shares: make([]share, len(s.threads))}
 	j.left.Store(int64(chunks))
+	j.ended.Add(1)
 	for i := range j.shares {
 		j.shares[i].next.Store(int64(i * chunks / len(j.shares)))
 		j.shares[i].end = int64((i + 1) * chunks / len(j.shares))
 	}
 	s.crew.post(j)
 	j.help(s.threads[0])
-	for spin := 1; j.left.Load() > 0; spin++ {
-		if spin%1024 == 0 {
-			runtime.Gosched()
-		}
-	}
+	j.wait()
 	failed := j.failed.Load()
 	if failed == nil {
 		return nil
@@ -72,6 +69,17 @@ func (s *Sim) share(chunks int, work func(t *Thread, chunk int)) error {
 		panic(failed.panic)
 	}
 	return failed.err
+}
+
+// wait spins for about as long as a chunk takes. A worker that is later than that
+// has probably lost its core to another program, and can have this one.
+func (j *job) wait() {
+	for range 4 * spins {
+		if j.left.Load() == 0 {
+			return
+		}
+	}
+	j.ended.Wait()
 }
 
 func (j *job) help(t *Thread) {
@@ -90,7 +98,9 @@ func (j *job) run(t *Thread, chunk int) {
 		if bug := recover(); bug != nil {
 			j.failed.Store(&failure{panic: bug})
 		}
-		j.left.Add(-1)
+		if j.left.Add(-1) == 0 {
+			j.ended.Done()
+		}
 	}()
 	if j.failed.Load() != nil {
 		return
