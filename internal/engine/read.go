@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/orrery/orrery/internal/engine/state"
 	"github.com/orrery/orrery/internal/plan"
 	"github.com/orrery/orrery/ir"
 	"github.com/orrery/orrery/plugin"
@@ -21,12 +22,17 @@ func (s *Sim) MetricWithin(ctx context.Context, i int) (value ir.Value) {
 		return value
 	}
 	fn := s.program.Metrics[i].Func
-	s.interrupter.watch(ctx)
-	defer s.interrupter.watch(context.Background())
+	defer s.Heed(ctx)()
 	if attempt(func() { value = s.value(fn.Results[0].T, s.ask(fn)) }) != nil || math.IsNaN(value.Float()) {
 		return ir.Value{}
 	}
 	return value
+}
+
+// Heed makes a read that calls the model fail soon after ctx ends, until done is called.
+func (s *Sim) Heed(ctx context.Context) (done func()) {
+	s.interrupter.watch(ctx)
+	return func() { s.interrupter.watch(context.Background()) }
 }
 
 // Channel returns, for each result of a channel, its value for each entity in id
@@ -144,6 +150,9 @@ func (v kindView) Fields() []plugin.Field {
 			Name: part.name, Type: part.typ, Choices: part.choices,
 			Value: func(i int) ir.Value { return part.value(v.entities.at(uint32(i))) },
 			Numbers: func(to []float64, i int) {
+				if part.column != nil && v.entities.list == nil && v.sim.numbers(to, part.column, uint32(i)) {
+					return
+				}
 				for j := range to {
 					to[j] = part.number(v.entities.at(uint32(i + j)))
 				}
@@ -160,6 +169,42 @@ type part struct {
 	choices []string
 	value   func(slot uint32) ir.Value
 	number  func(slot uint32) float64
+	column  *plan.Column // nil for a coordinate
+}
+
+// numbers reads adjacent slots of a plain column in one tight loop, which a live
+// view of a million cells needs. It reports false for any other column.
+func (s *Sim) numbers(to []float64, c *plan.Column, first uint32) bool {
+	header, end := s.Column(c), first+uint32(len(to))
+	switch {
+	case header.Length != 1 || c.Type() == plan.Ref:
+		return false
+	case header.Size == 0:
+		bits := state.Array[uint8](header.Front).Slice(s.mem, (end+7)/8)
+		for j := range to {
+			i := first + uint32(j)
+			to[j] = truths[bits[i/8]>>(i%8)&1]
+		}
+	case header.Size == 1:
+		asFloats(to, state.Array[uint8](header.Front).Slice(s.mem, end)[first:])
+	case c.Storage == plan.F32:
+		asFloats(to, state.Array[float32](header.Front).Slice(s.mem, end)[first:])
+	case header.Size == 8 && c.Type() == plan.Float:
+		copy(to, state.Array[float64](header.Front).Slice(s.mem, end)[first:])
+	case header.Size == 8:
+		asFloats(to, state.Array[int64](header.Front).Slice(s.mem, end)[first:])
+	default:
+		return false
+	}
+	return true
+}
+
+var truths = [2]float64{0, 1}
+
+func asFloats[T uint8 | int64 | float32](to []float64, from []T) {
+	for i, v := range from {
+		to[i] = float64(v)
+	}
 }
 
 // parts lists a kind's scalars. An agent on a grid has x and y in place of its site.
@@ -184,7 +229,7 @@ func (s *Sim) parts(k *kind) []part {
 func (s *Sim) columnPart(c *plan.Column, name string, index uint32) part {
 	header, typ := s.Column(c), c.Type()
 	return part{
-		name: name, typ: s.shownType(c), choices: c.Choices,
+		name: name, typ: s.shownType(c), choices: c.Choices, column: c,
 		value: func(slot uint32) ir.Value { return s.shown(c, s.read(c, slot, index)) },
 		number: func(slot uint32) float64 {
 			word := s.widen(c, s.get(header, header.Front, slot*header.Length+index))

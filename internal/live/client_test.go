@@ -64,6 +64,7 @@ type seen struct {
 		Intents              []int64
 		Followed             dict
 		Series               *seenSeries
+		Cost                 struct{ Engine, View float64 }
 	}
 	Drawings []drawing
 	Note     string

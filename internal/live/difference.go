@@ -25,30 +25,25 @@ type parting struct {
 
 // difference compares two runs as far as both have been, while they go on.
 func (w *worker) difference(_ context.Context, args differenceArgs) (errand, error) {
-	var copies []*record.Run
-	release := func() {
-		for _, copied := range copies {
-			copied.Close()
-		}
+	runs, err := w.findAll([]int{args.A, args.B})
+	if err != nil {
+		return nil, err
 	}
-	until := int64(lastStep)
-	for _, id := range []int{args.A, args.B} {
-		r, err := w.find(id)
-		var copied *record.Run
-		if err == nil {
-			copied, err = r.Fork()
-		}
-		if err != nil {
-			release()
-			return nil, err
-		}
-		entries, applied := r.Entries()
-		copied.Follow(entries[applied:])
-		copies, until = append(copies, copied), min(until, r.reached())
+	first, last := runs[0], runs[len(runs)-1]
+	a, releaseA, err := w.lend(first)
+	if err != nil {
+		return nil, err
 	}
+	b, releaseB, err := w.lend(last)
+	if err != nil {
+		releaseA()
+		return nil, err
+	}
+	until := min(first.reached(), last.reached())
 	return func(ctx context.Context) (any, error) {
-		defer release()
-		d, err := record.Part(ctx, copies[0], copies[1], until)
+		defer releaseA()
+		defer releaseB()
+		d, err := record.Part(ctx, a, b, until)
 		if d == nil {
 			return difference{Identical: true, Step: until}, err
 		}

@@ -37,9 +37,9 @@ func (w *worker) download(_ context.Context, args downloadArgs) (any, error) {
 	}
 	// These take as long as the run did, so they are made from a copy while it goes on.
 	again := func(extension, mediaType string, write func(context.Context, io.Writer, *record.Run) error) (any, error) {
-		copied, err := r.Fork()
+		copied, release, err := w.lend(r)
 		return errand(func(ctx context.Context) (any, error) {
-			defer copied.Close()
+			defer release()
 			return file(extension, mediaType, func(out io.Writer) error { return write(ctx, out, copied) })
 		}), err
 	}

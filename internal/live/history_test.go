@@ -232,3 +232,32 @@ func TestWhatIsPickedIsDrawnThereAndCanBeFollowed(t *testing.T) {
 		}
 	}
 }
+
+func TestALogEndsAsItsRunDidAfterTheLastStep(t *testing.T) {
+	p := connect(t, Config{})
+	painted := p.openSource(counter)
+	p.seek(painted, 3)
+	p.submit(painted, dict{"kind": "field", "of": "dots", "ids": []int{0}, "field": "n", "value": 50})
+	timed := p.openSource("model('Bell', until = 3.5)\ndef ring():\n    emit(ring, after = 1)\nsetup(ring)\n")
+	p.do("play", dict{"runs": []int{timed}, "speed": 0})
+	p.until(timed, func(v *seen) bool { return v.Status.Time == 3.5 })
+	for _, run := range []int{painted, timed} {
+		end := p.look(run).Status
+		if got := p.seek(p.open(dict{"file": p.download(run, "log")}, nil), 3).Status; got.Hash != end.Hash || got.Time != end.Time {
+			t.Errorf("the log ends as %+v, and the run as %+v", got, end)
+		}
+	}
+}
+
+func TestAFixedParamChangesUnderEditedRulesToo(t *testing.T) {
+	p := connect(t, Config{})
+	source := strings.Replace(counter, "max = 9.0", "max = 9.0, fixed = True", 1)
+	run := p.open(dict{"source": source}, dict{"gain": 2})
+	p.submit(run, dict{"kind": "rules", "source": strings.Replace(source, "+=", "-=", 1)})
+	if got := p.seek(run, 1).Status.Metrics["total"]; got != -8.0 {
+		t.Errorf("the new rules give %v", got)
+	}
+	if v := p.submit(run, dict{"kind": "param", "param": "gain", "value": 5}); !v.Restarted || p.seek(run, 1).Status.Metrics["total"] != -20.0 {
+		t.Errorf("%+v", v)
+	}
+}

@@ -1,6 +1,10 @@
 package live
 
 import (
+	"context"
+	"fmt"
+	"time"
+
 	"github.com/orrery/orrery/internal/picture"
 	"github.com/orrery/orrery/internal/plan"
 	"github.com/orrery/orrery/internal/record"
@@ -16,9 +20,10 @@ type lens struct {
 	program *plan.Program
 	// steps is the planned length of a film, or negative for a live view.
 	steps int64
-	// err is why there is no picture. It stands until the run jumps, since a show
-	// that hangs would do so again at every frame.
-	err error
+	// err is why there is no picture. It stands until the run jumps, or if it was
+	// slow to come, until the rules change: a show that hangs would do so again.
+	err  error
+	slow bool
 	// last is what was last drawn.
 	last []picture.Drawing
 }
@@ -26,8 +31,7 @@ type lens struct {
 func newLens(run *record.Run, earlier *lens) *lens {
 	l := &lens{run: run, steps: -1}
 	if earlier != nil {
-		l.camera = earlier.camera
-		l.focus()
+		l.camera = earlier.camera // for its own to recall
 		l.Rewritten(0)
 	}
 	return l
@@ -37,7 +41,7 @@ func newLens(run *record.Run, earlier *lens) *lens {
 func (l *lens) focus() bool {
 	if sim := l.run.Sim(); sim.Program() != l.program {
 		earlier := l.camera
-		l.program, l.last = sim.Program(), nil
+		l.program, l.last, l.slow = sim.Program(), nil, false
 		l.camera, l.err = safely(func() (*picture.Camera, error) {
 			return picture.New(present{l.run}, sim.Model.Registry(), l.steps)
 		})
@@ -57,8 +61,14 @@ func (l *lens) Next(int64) int64 {
 }
 
 func (l *lens) Observe(record.View) {
+	l.try(func() error { return l.camera.Observe() })
+}
+
+func (l *lens) try(do func() error) {
 	if l.focus() {
-		l.err = attempt(l.camera.Observe)
+		began := time.Now()
+		l.err = attempt(do)
+		l.slow = l.err != nil && time.Since(began) > grace
 	}
 }
 
@@ -67,7 +77,7 @@ func (l *lens) Admitted(record.Entry) {}
 // Moved forgets nothing: a camera leaves out what is after the present, and a seek
 // forward wants it again.
 func (l *lens) Moved(int64) {
-	if l.camera != nil {
+	if l.camera != nil && !l.slow {
 		l.err = nil
 	}
 }
@@ -80,10 +90,11 @@ func (l *lens) Rewritten(int64) {
 }
 
 func (l *lens) draw(resolution int) ([]picture.Drawing, error) {
-	if l.focus() {
+	l.try(func() (err error) {
 		l.camera.Resolution = resolution
-		l.last, l.err = safely(l.camera.Drawings)
-	}
+		l.last, err = l.camera.Drawings()
+		return err
+	})
 	return l.last, l.err
 }
 
@@ -96,4 +107,14 @@ func (p present) Kinds() []plugin.Kind   { return p.run.Sim().Kinds() }
 func (p present) Program() *plan.Program { return p.run.Sim().Program() }
 func (p present) Text(index int) string  { return p.run.Sim().Text(index) }
 
-func (p present) Channel(c *plan.Channel) ([][]float64, error) { return p.run.Sim().Channel(c) }
+func (p present) Channel(c *plan.Channel) ([][]float64, error) {
+	ctx := within(context.Background(), patience)
+	defer p.run.Sim().Heed(ctx)()
+	values, err := p.run.Sim().Channel(c)
+	if err != nil && ctx.Err() != nil {
+		err = errSlowShow
+	}
+	return values, err
+}
+
+var errSlowShow = fmt.Errorf("its show takes over %v", patience)

@@ -145,16 +145,16 @@ func (s *Session) resolveFile(ctx context.Context, name string, content []byte) 
 }
 
 // start begins a run under the host's limits, whatever a file claims.
-func (s *Session) start(ctx context.Context, o opening, asked changes) (*record.Run, error) {
+func (w *worker) start(ctx context.Context, o opening, asked changes) (*record.Run, error) {
 	model, err := o.Model.With(ctx, asked.Params)
 	if err != nil {
 		return nil, err
 	}
-	setting := s.config.Setting
+	setting := w.config.Setting
 	if setting.Seed = o.Setting.Seed; asked.Seed != nil {
 		setting.Seed = *asked.Seed
 	}
-	if setting.Inputs, err = s.inputs(ctx, model, o, asked.Inputs); err != nil {
+	if setting.Inputs, err = w.inputs(ctx, model, o, asked.Inputs); err != nil {
 		return nil, err
 	}
 	return record.Start(ctx, record.Origin{Model: model, Setting: setting, From: o.From})
@@ -162,7 +162,7 @@ func (s *Session) start(ctx context.Context, o opening, asked changes) (*record.
 
 // inputs finds the files of a model without ever reading a path that it names:
 // among those sent, those that the run has, and those that it may borrow.
-func (s *Session) inputs(ctx context.Context, model *load.Model, o opening, sent map[string]fileData) (map[string]*load.File, error) {
+func (w *worker) inputs(ctx context.Context, model *load.Model, o opening, sent map[string]fileData) (map[string]*load.File, error) {
 	files := map[string]*load.File{}
 	var names []string
 	for _, input := range model.IR.Inputs {
@@ -183,7 +183,7 @@ func (s *Session) inputs(ctx context.Context, model *load.Model, o opening, sent
 			files[input.Name] = o.Setting.Inputs[input.Name]
 		}
 		if files[input.Name] == nil {
-			files[input.Name] = s.borrow(ctx, o.like, input)
+			files[input.Name] = w.borrow(ctx, o.like, input)
 		}
 		if files[input.Name] == nil {
 			return nil, refuse("needs-input", "the input %s needs a file: send one with the model", input.Name)
@@ -192,9 +192,9 @@ func (s *Session) inputs(ctx context.Context, model *load.Model, o opening, sent
 	return files, nil
 }
 
-// borrow returns an input of a built-in or of the given model, or nil. It must
-// have the same default, or the same name and no other default.
-func (s *Session) borrow(ctx context.Context, like string, wanted ir.Input) *load.File {
+// borrow returns an input of a built-in, the given model or an open run, or nil. It
+// must have the same default, or if none is wanted, the same name.
+func (w *worker) borrow(ctx context.Context, like string, wanted ir.Input) *load.File {
 	from := func(model *load.Model, files map[string]*load.File) *load.File {
 		for _, input := range model.IR.Inputs {
 			if wanted.Default != "" && input.Default == wanted.Default || wanted.Default == "" && input.Name == wanted.Name {
@@ -203,15 +203,22 @@ func (s *Session) borrow(ctx context.Context, like string, wanted ir.Input) *loa
 		}
 		return nil
 	}
-	if model, err := s.openBuiltIn(ctx, like); err == nil {
+	if model, err := w.openBuiltIn(ctx, like); err == nil {
 		files, _ := model.Inputs(nil) // without them, the client is asked
 		if file := from(model, files); file != nil {
 			return file
 		}
 	}
-	if s.config.Given != nil {
-		if given, err := s.config.Given(ctx); err == nil {
-			return from(given.Model, given.Setting.Inputs)
+	if w.config.Given != nil {
+		if given, err := w.config.Given(ctx); err == nil {
+			if file := from(given.Model, given.Setting.Inputs); file != nil {
+				return file
+			}
+		}
+	}
+	for _, r := range slices.Backward(w.runs) {
+		if file := from(r.Sim().Model, r.Sim().Setting.Inputs); file != nil {
+			return file
 		}
 	}
 	return nil

@@ -173,3 +173,16 @@ func TestAStaleWriteIsAConflict(t *testing.T) {
 		t.Errorf("the file is %+v", file)
 	}
 }
+
+func TestTheSourceOfADroppedFileRunsAsADraft(t *testing.T) {
+	p := connect(t, Config{})
+	for _, file := range []fileData{{"room.map", []byte(smallMap)}, {"glider.rle", []byte("x = 3, y = 3\nbo$2bo$3o!")}} {
+		info := ask[struct {
+			Run    int
+			Source string
+		}](p, "open", dict{"model": dict{"file": file}})
+		if draft := p.openSource(info.Source); p.seek(draft, 2).Status.Hash != p.seek(info.Run, 2).Status.Hash {
+			t.Errorf("the draft of %s runs differently", file.Name)
+		}
+	}
+}

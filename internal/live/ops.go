@@ -46,7 +46,15 @@ const mostAside = 256
 // goroutine, so it never waits behind stepping.
 func Stateless[A, R any](do func(ctx context.Context, s *Session, args A) (R, error)) Op {
 	return typed(func(s *Session, args A, reply func(any, error)) {
-		s.setAside(func(ctx context.Context) (any, error) { return do(ctx, s, args) }, reply)
+		if s.aside.Add(1) > mostAside {
+			s.aside.Add(-1)
+			reply(nil, errBusy)
+			return
+		}
+		s.setAside(func(ctx context.Context) (any, error) {
+			defer s.aside.Add(-1)
+			return do(ctx, s, args)
+		}, reply)
 	})
 }
 
@@ -54,19 +62,11 @@ func Stateless[A, R any](do func(ctx context.Context, s *Session, args A) (R, er
 type errand func(context.Context) (any, error)
 
 func (s *Session) setAside(do errand, reply func(any, error)) {
-	if s.aside.Add(1) > mostAside {
-		s.aside.Add(-1)
-		reply(nil, errBusy)
-		return
-	}
 	ctx := s.ctx
 	if c := s.client.Load(); c != nil {
 		ctx = c.ctx
 	}
-	go func() {
-		defer s.aside.Add(-1)
-		reply(safely(func() (any, error) { return do(bounded(ctx)) }))
-	}()
+	go func() { reply(safely(func() (any, error) { return do(bounded(ctx)) })) }()
 }
 
 var errBusy = refuse("busy", "too many commands are waiting: wait for some replies")

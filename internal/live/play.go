@@ -66,9 +66,7 @@ func (c *convoy) drive(ctx context.Context, to int64, toLength bool, deadline ti
 				return err
 			case r.steps() == length.Steps || r.steps() < target && r.stopped() == "":
 				r.beyond, halted = true, true
-				if r.logged != nil {
-					_ = r.move(ctx, r.Settle) // a failure is in its status
-				}
+				r.settle(ctx)
 			case r.stopped() != "":
 				c.runs = slices.DeleteFunc(c.runs, func(other *run) bool { return other == r })
 			}
@@ -276,6 +274,9 @@ func (w *worker) travel(ctx context.Context, runs []*run, to int64, mayRewind bo
 			w.announce()
 			w.show()
 		}
+	}
+	for _, r := range runs {
+		r.settle(ctx)
 	}
 	return nil
 }

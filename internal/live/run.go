@@ -137,6 +137,21 @@ func (r *run) putBack() error {
 	return nil
 }
 
+// settle carries out what follows the last step of the history, if the run is there:
+// intents that take no step, and the last move of a log's clock.
+func (r *run) settle(ctx context.Context) {
+	if r.steps() != r.reached() || r.failure != nil {
+		return
+	}
+	_ = r.move(ctx, func(ctx context.Context) error { // a failure is in its status
+		err := r.Settle(ctx)
+		if err == nil && r.logged != nil && r.logged.Step == r.steps() && r.logged.Time > r.Sim().Time() {
+			err = r.Advance(ctx, engine.Limit{Steps: r.steps() + 1, Until: r.logged.Time})
+		}
+		return err
+	})
+}
+
 // keyframeBefore returns the last step, up to the given one, that is quick to seek.
 func (r *run) keyframeBefore(step int64) int64 {
 	steps, _ := r.Keyframes()

@@ -52,7 +52,9 @@ func (w *worker) status(r *run, seriesBytes int) *status {
 		s.Playing, s.Rate = true, p.rate
 	}
 	if len(sim.Program().Goals) > 0 {
+		done := sim.Heed(within(w.ctx, grace))
 		s.Goal = new(sim.Reached())
+		done()
 	}
 	for i, value := range r.metrics(within(w.ctx, grace)) {
 		s.Metrics[sim.Program().Metrics[i].Name] = plain{value}

@@ -3,6 +3,7 @@ package live
 import (
 	"context"
 	"slices"
+	"sync/atomic"
 	"time"
 
 	"github.com/orrery/orrery/internal/record"
@@ -16,6 +17,8 @@ type worker struct {
 	runs    []*run
 	lastRun int
 	plays   []*play
+	// lent counts the copies of runs that errands hold.
+	lent atomic.Int32
 
 	// greeted is the client that knows of the runs, and so may have frames.
 	greeted   *client
@@ -167,6 +170,23 @@ func (w *worker) close(_ context.Context, args closeArgs) (nothing, error) {
 		w.shareKeyframes()
 	}
 	return nothing{}, err
+}
+
+// lend returns a copy of a run, with all of its intents, for an errand to release.
+func (w *worker) lend(r *run) (copied *record.Run, release func(), err error) {
+	if w.lent.Load() >= mostRuns {
+		return nil, nil, errBusy
+	}
+	if copied, err = r.Fork(); err != nil {
+		return nil, nil, err
+	}
+	entries, applied := r.Entries()
+	copied.Follow(entries[applied:])
+	w.lent.Add(1)
+	return copied, func() {
+		copied.Close()
+		w.lent.Add(-1)
+	}, nil
 }
 
 func (w *worker) fork(_ context.Context, args onRun) (*runInfo, error) {

@@ -3,6 +3,7 @@ package picture
 import (
 	"errors"
 	"math"
+	"unsafe"
 
 	"github.com/orrery/orrery/ir"
 	"github.com/orrery/orrery/plugin"
@@ -52,17 +53,22 @@ func drawGrid(scene plugin.Scene) (plugin.Drawing, error) {
 func sample(scene plugin.Scene, first, w, h int) *plugin.Image {
 	block := divideUp(max(w, h), scene.Resolution)
 	img := &plugin.Image{Columns: divideUp(w, block), Rows: divideUp(h, block)}
-	img.Pixels = make([]byte, 0, 4*img.Columns*img.Rows)
+	img.Pixels = make([]byte, 4*img.Columns*img.Rows)
+	pixels := unsafe.Slice((*plugin.Color)(img.Pixels), img.Columns*img.Rows)
 	m := newMixer(scene.Scale, img.Columns, block)
 	values := make([]float64, min(w, piece))
 	for y := range h {
+		row := pixels[y/block*img.Columns:][:img.Columns]
 		for x := 0; x < w; x += piece {
 			part := values[:min(piece, w-x)]
-			scene.Color(part, first+y*w+x)
-			m.add(x, part)
+			if scene.Color(part, first+y*w+x); block == 1 {
+				scene.Scale.Paint(row[x:x+len(part)], part)
+			} else {
+				m.add(x, part)
+			}
 		}
-		if (y+1)%block == 0 || y == h-1 {
-			img.Pixels = m.flush(img.Pixels)
+		if block > 1 && ((y+1)%block == 0 || y == h-1) {
+			m.flush(row)
 		}
 	}
 	return img
@@ -73,74 +79,73 @@ const piece = 4096
 
 // A mixer averages cells into one row of pixels.
 type mixer struct {
-	scale  plugin.Scale
-	ramp   bool // the values are averaged, rather than their colours
-	block  int
-	pixels []mixture
-	colors []plugin.Color
-}
-
-type mixture struct {
-	cells int
-	value float64
-	color [4]int
+	scale plugin.Scale
+	ramp  bool // the values are averaged, rather than their colours
+	block int
+	// These are by pixel. A sum of colours is weighted by opacity.
+	cells  []int
+	values []float64
+	sums   [][4]int
+	colors []plugin.Color // of a piece
 }
 
 func newMixer(scale plugin.Scale, columns, block int) *mixer {
-	return &mixer{scale, scale.Legend().Ramp != nil, block, make([]mixture, columns), make([]plugin.Color, piece)}
+	return &mixer{
+		scale, scale.Legend().Ramp != nil, block,
+		make([]int, columns), make([]float64, columns), make([][4]int, columns), make([]plugin.Color, min(columns*block, piece)),
+	}
 }
 
 // add takes the values of some cells of a row, from column x on.
 func (m *mixer) add(x int, values []float64) {
-	if !m.ramp {
-		m.scale.Paint(m.colors[:len(values)], values)
-	}
 	column, room := x/m.block, m.block-x%m.block
-	for from := 0; from < len(values); from, column, room = from+room, column+1, m.block {
-		to, pixel := min(from+room, len(values)), &m.pixels[column]
-		if m.ramp {
-			pixel.addValues(values[from:to])
-		} else {
-			pixel.addColors(m.colors[from:to])
+	if m.ramp {
+		for _, v := range values {
+			if finite(v) {
+				m.cells[column]++
+				m.values[column] += v
+			}
+			if room--; room == 0 {
+				column, room = column+1, m.block
+			}
 		}
+		return
+	}
+	colors := m.colors[:len(values)]
+	m.scale.Paint(colors, values)
+	for ; len(colors) > 0; column, room = column+1, m.block {
+		var r, g, b, a int
+		n := min(room, len(colors))
+		for i := range n {
+			c := &colors[i]
+			opacity := int(c[3])
+			r, g, b, a = r+int(c[0])*opacity, g+int(c[1])*opacity, b+int(c[2])*opacity, a+opacity
+		}
+		sum := &m.sums[column]
+		sum[0], sum[1], sum[2], sum[3] = sum[0]+r, sum[1]+g, sum[2]+b, sum[3]+a
+		m.cells[column], colors = m.cells[column]+n, colors[n:]
 	}
 }
 
-func (p *mixture) addValues(values []float64) {
-	for _, v := range values {
-		if finite(v) {
-			p.cells++
-			p.value += v
+// flush paints the row and starts another.
+func (m *mixer) flush(row []plugin.Color) {
+	if m.ramp {
+		for i, cells := range m.cells {
+			m.values[i] /= float64(cells) // NaN, with no finite value
 		}
-	}
-}
-
-func (p *mixture) addColors(colors []plugin.Color) {
-	var r, g, b, a int
-	for i := range colors {
-		c := &colors[i]
-		opacity := int(c[3])
-		r, g, b, a = r+int(c[0])*opacity, g+int(c[1])*opacity, b+int(c[2])*opacity, a+opacity
-	}
-	p.cells += len(colors)
-	p.color = [4]int{p.color[0] + r, p.color[1] + g, p.color[2] + b, p.color[3] + a}
-}
-
-// flush appends the row and starts another.
-func (m *mixer) flush(pixels []byte) []byte {
-	mean, color := make([]float64, 1), m.colors[:1]
-	for _, p := range m.pixels {
-		if m.ramp {
-			mean[0] = p.value / float64(p.cells) // NaN, with no finite value
-			m.scale.Paint(color, mean)
-		} else {
-			weight := max(p.color[3], 1)
-			color[0] = plugin.Color{uint8(p.color[0] / weight), uint8(p.color[1] / weight), uint8(p.color[2] / weight), uint8(p.color[3] / p.cells)}
+		m.scale.Paint(row, m.values)
+		clear(m.values)
+	} else {
+		for i := range row {
+			sum, pixel := &m.sums[i], &row[i]
+			share := 1 / float64(max(sum[3], 1))
+			// The half keeps rounding from taking an exact quotient down by one.
+			mean := func(total int) uint8 { return uint8((float64(total) + 0.5) * share) }
+			pixel[0], pixel[1], pixel[2], pixel[3] = mean(sum[0]), mean(sum[1]), mean(sum[2]), uint8(sum[3]/m.cells[i])
 		}
-		pixels = append(pixels, color[0][:]...)
+		clear(m.sums)
 	}
-	clear(m.pixels)
-	return pixels
+	clear(m.cells)
 }
 
 func divideUp[T int | int64](a, b T) T { return a/b + min(a%b, 1) }

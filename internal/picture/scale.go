@@ -34,20 +34,30 @@ func (s *scale) Legend() plugin.Legend { return s.legend }
 
 // Paint implements [plugin.Scale].
 func (s *scale) Paint(to []plugin.Color, values []float64) {
+	to, colors := to[:len(values)], s.colors
+	if s.legend.Ramp == nil {
+		count := float64(len(colors))
+		for i, v := range values {
+			if v >= 0 && v < count {
+				to[i] = colors[int(v)]
+			} else {
+				to[i] = missing
+			}
+		}
+		return
+	}
 	// Halved, so that the widest range does not overflow.
 	least, span := s.legend.Min/2, s.legend.Max/2-s.legend.Min/2
-	ramp, colors := s.legend.Ramp != nil, s.colors
 	for i, v := range values {
-		switch {
-		case ramp && span > 0 && finite(v):
-			v = min(max((v/2-least)/span, 0), 1)*(levels-1) + 0.5
-		case ramp && finite(v):
-			v = 0
-		}
-		if v >= 0 && v < float64(len(colors)) {
-			to[i] = colors[int(v)]
-		} else {
+		switch share := (v/2 - least) / span; {
+		case share >= 0 && share <= 1:
+			to[i] = colors[int(share*(levels-1)+0.5)]
+		case !finite(v):
 			to[i] = missing
+		case share > 1 && span > 0:
+			to[i] = colors[levels-1]
+		default:
+			to[i] = colors[0]
 		}
 	}
 }
