@@ -6,7 +6,7 @@ GOLANGCI := $(TOOLS)/golangci-lint-$(GOLANGCI_VERSION)/bin/golangci-lint
 
 PLATFORMS := windows/amd64 darwin/arm64 linux/arm64 js/wasm
 
-.PHONY: build help test lint determinism cross wasm wasm-twice platforms example bench
+.PHONY: build help test lint determinism cross wasm wasm-twice platforms example bench corpus
 
 build: ## Build bin/orrery
 	go build -o bin/ ./cmd/orrery
@@ -42,6 +42,9 @@ wasm-twice: wasm ## Check that a build at another path, with no cache, gives the
 
 platforms: $(if $(ONLY),wasm,wasm-twice) ## Check every pinned hash on other CPUs and in JavaScript engines (ONLY=V8 for some)
 	go run ./internal/lint/platforms -only '$(ONLY)'
+
+corpus: ## Replay every stored log, save, bundle and trace to its end, on both back ends
+	go test ./internal/record -count=1 -timeout 25m -run TestTheCorpus -corpus
 
 example: ## Build examples/ring, a module that adds a space and a model, and check its run
 	go -C examples/ring vet .
