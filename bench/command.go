@@ -41,12 +41,15 @@ func (w *workshop) runCommand(j job) (finished, error) {
 	}
 	var summary struct {
 		Steps   int64
+		Stopped string
 		Metrics map[string]any
 	}
 	if err := json.Unmarshal(done.output, &summary); err != nil {
 		return done, fmt.Errorf("reading the summary of %s: %w", j.model, err)
 	}
-	if summary.Steps != j.steps && j.steps != toTheEnd {
+	// A puzzle has no first step until a player moves.
+	waits := j.steps == 1 && summary.Stopped == "no events"
+	if summary.Steps != j.steps && j.steps != toTheEnd && !waits {
 		return done, fmt.Errorf("%s stopped at step %d of %d", j.model, summary.Steps, j.steps)
 	}
 	if j.metric == "" {
