@@ -32,8 +32,7 @@ name the first step, entity and field with both values, and exit with code 1.
 
 Logs of different runs are run again. Two machines' logs of the same run give the
 first hash that differs, and their traces give the field.`,
-		Example: `  orrery run boids --log a.log && orrery run boids --set cohesion=0.5 --log b.log
-  orrery diff a.log b.log
+		Example: `  orrery diff a.log b.log
   orrery diff here.trace there.trace --json`,
 		RunE: c.does(func(ctx context.Context, args []string) error {
 			var sides [2]side

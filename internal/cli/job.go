@@ -100,8 +100,5 @@ func (j *job) summarise(ctx context.Context, more object) error {
 		j.call.note(text[:len(text)-1])
 		return nil
 	}
-	if len(j.call.warnings) > 0 {
-		result = append(result, member{"warnings", j.call.warnings})
-	}
-	return j.call.answer(result, text)
+	return j.call.answer(j.call.withWarnings(result), text)
 }

@@ -108,7 +108,7 @@ func (s *saveFile) finish(ctx context.Context, _ bool) error {
 			return s.call.besides(failure, err)
 		}
 		if ctx.Err() != nil && !isStdout(s.path) {
-			s.call.note(fmt.Sprintf("saved step %d; to go on: orrery run --from %s", sim.Steps(), quoted(s.path)))
+			s.call.note(fmt.Sprintf("saved step %d; to go on: orrery run --from %s --steps N", sim.Steps(), quoted(s.path)))
 		}
 	}
 	return nil

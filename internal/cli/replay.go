@@ -71,7 +71,7 @@ func (c *call) replayAll(ctx context.Context, args []string, flags replayFlags) 
 			return detailed{err, append(inner.members, member{"log", path}, member{"logs", results})}
 		}
 	}
-	return c.answer(object{{"logs", results}}, "")
+	return c.answer(c.withWarnings(object{{"logs", results}}), "")
 }
 
 // findLogs replaces each folder by the logs and bundles under it. One whose start
@@ -178,6 +178,9 @@ func (f follower) verdict(j *job, path string, log *record.Log) object {
 		j.course.stopped = record.EndedByFault
 		j.call.note(fault.Error())
 		j.call.note(fmt.Sprintf("%s ends in that fault, as it was recorded; --to %d stops before it", path, max(fault.Step-1, log.First())))
+		if !j.course.sim.Whole() && (len(j.kinds) > 0 || j.picture != "" && !j.animate) || j.save != "" {
+			j.call.warn("the run has no sound last state to write: give --to")
+		}
 		if more = append(more, member{"fault", fault.Diagnostic.Message}); j.call.json {
 			more = append(more, member{"diagnostics", ir.Diagnostics{fault.Diagnostic}})
 		}

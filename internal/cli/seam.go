@@ -30,7 +30,7 @@ type seam struct {
 // seamWatch returns an observer if the model is a pattern on a grid of our choice.
 func (c *call) seamWatch(run *load.Run) []observer {
 	model := run.Model
-	if model.File == nil || len(model.Program.Rules) != 1 || len(model.IR.Kinds) != 1 {
+	if model.File == nil {
 		return nil
 	}
 	pattern, ok := model.File.Data.(interface{ Margin() bool })
