@@ -94,3 +94,15 @@ func TestTraceAndDiffRefuseWithTheReason(t *testing.T) {
 	says(t, 1, "trace counter.star --steps 2 --start 5", "ends at step 2")
 	says(t, 2, "trace a.log --seed 3", "leave --seed out")
 }
+
+func TestARunResumedBetweenTwoEventsIsIdenticalToTheStraightOne(t *testing.T) {
+	enter(t)
+	says(t, 0, "run queue --until 5 --save mid.save")
+	says(t, 0, "run queue --until 9 --log straight.log")
+	says(t, 0, "run --from mid.save --until 9 --log resumed.log")
+	says(t, 0, "trace resumed.log -o resumed.trace")
+	for _, resumed := range []string{"mid.save", "resumed.log", "resumed.trace"} {
+		says(t, 0, "diff straight.log "+resumed, "identical")
+		says(t, 0, "diff "+resumed+" straight.log", "identical")
+	}
+}

@@ -47,6 +47,15 @@ func Part(ctx context.Context, a, b *Run, until int64) (*Difference, error) {
 	if err := p.both(func(r *Run) error { return r.Advance(ctx, toStep(step)) }); err != nil {
 		return nil, err
 	}
+	// A run from a save may begin between two events, with its clock moved on.
+	for i, r := range p.runs {
+		other := p.runs[1-i]
+		if saved := r.origin.From; saved != nil && saved.Steps == step && !p.failed() && !other.now.Ticking() && saved.Now > other.now.Time() {
+			if err := other.Advance(ctx, engine.Limit{Steps: step + 1, Until: saved.Now}); err != nil {
+				return nil, err
+			}
+		}
+	}
 	return p.search(ctx, until)
 }
 

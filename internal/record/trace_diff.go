@@ -21,8 +21,13 @@ func DiffTraces(ctx context.Context, a, b *TraceReader) (*Difference, error) {
 		return nil, err
 	}
 	for first := true; ctx.Err() == nil; first = false {
-		// The same changes to the same state need no look at the rest of it.
-		if first || !bytes.Equal(a.text, b.text) {
+		switch {
+		case first && a.now.Time != b.now.Time:
+			// A run from a save may begin between two events, with its clock moved on.
+			if d := compareContents(a.census(), b.census()); d != nil {
+				return d, nil
+			}
+		case first || !bytes.Equal(a.text, b.text): // the same changes keep two states the same
 			if d := compare(a.census(), b.census()); d != nil {
 				return d, nil
 			}

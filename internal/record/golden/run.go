@@ -23,8 +23,6 @@ type Options struct {
 	Reference bool
 	// Started, if not nil, is shown each run before its first step, to watch it.
 	Started func(*Pin, *record.Run)
-	// Ended, if not nil, hears of the end of a run that started, before it is closed.
-	Ended func(*Pin, error)
 }
 
 func (p *Pin) origin(ctx context.Context, folder fs.FS, options Options) (origin record.Origin, err error) {
@@ -78,9 +76,6 @@ func (p *Pin) run(ctx context.Context, folder fs.FS, options Options) (result Re
 	defer run.Close()
 	if options.Started != nil {
 		options.Started(p, run)
-	}
-	if options.Ended != nil {
-		defer func() { options.Ended(p, err) }()
 	}
 	advance := func(step int64) error { return run.Advance(ctx, engine.Limit{Steps: step, Until: math.Inf(1)}) }
 	for _, mark := range []int64{0, min(1, p.Steps), p.Steps / 4, p.Steps / 2, p.Steps} {
