@@ -182,13 +182,13 @@ func (p *peer) do(op string, args any) dict {
 	return ask[dict](p, op, args)
 }
 
-func (p *peer) refused(op string, args any) *Failure {
+func (p *peer) refused(op string, args any) Failure {
 	p.t.Helper()
 	a := p.reply(p.send(op, args))
 	if a.Error == nil {
 		p.t.Fatalf("%s was not refused: %.200s", op, a.Result)
 	}
-	return a.Error
+	return *a.Error
 }
 
 func (p *peer) open(model dict, params dict) int {

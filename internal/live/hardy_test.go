@@ -97,10 +97,14 @@ func TestASlowClientGetsOneFrameAndDoesNotHoldTheRun(t *testing.T) {
 }
 
 func TestASendThatBlocksDoesNotHoldTheRun(t *testing.T) {
-	p := connect(t, Config{})
+	passed := make(chan struct{})
+	mark := ordered(func(*worker, context.Context, nothing) (nothing, error) { close(passed); return nothing{}, nil })
+	p := connect(t, Config{Ops: map[string]Op{"mark": mark}})
 	run := p.openSource(counter)
 	p.session.Attach(func([]byte, bool) { <-t.Context().Done() })
 	p.send("seek", dict{"runs": []int{run}, "step": 50})
+	p.send("mark", nil)
+	<-passed
 	if got := attach(t, p.session).until(run, func(*seen) bool { return true }).Status; got.Step != 50 {
 		t.Errorf("%+v", got)
 	}

@@ -41,7 +41,7 @@ func drawAgents(scene plugin.Scene) (plugin.Drawing, error) {
 	if !scene.Overlay {
 		d.Layers = []plugin.Layer{{Rects: []plugin.Rect{{Box: d.Bounds, Color: ground}}}}
 	}
-	place := func(i int) point { p := scene.Kind.Point(i); return point{p[0], p[1]} }
+	place := flatPlaces(scene.Kind, frame)
 	if scene.Kind.Len() > mostDiscs {
 		across := min(float64(scene.Resolution), stageSide)
 		if onSites(frame) {
@@ -59,6 +59,26 @@ func drawAgents(scene plugin.Scene) (plugin.Drawing, error) {
 	}
 	d.Layers = append(d.Layers, plugin.Layer{Discs: discs})
 	return d, nil
+}
+
+// flatPlaces returns where agents stand, to be asked in order. In continuous space
+// it reads their coordinates a piece at a time, which is far quicker than one by one.
+func flatPlaces(kind plugin.Kind, frame plugin.Frame) func(i int) point {
+	fields := kind.Fields()
+	if onSites(frame) || len(fields) < 2 || fields[0].Name != "x" || fields[1].Name != "y" || fields[0].Type != ir.FloatType {
+		return func(i int) point { p := kind.Point(i); return point{p[0], p[1]} }
+	}
+	size, first := min(kind.Len(), piece), -1
+	xs, ys := make([]float64, size), make([]float64, size)
+	return func(i int) point {
+		if i-i%piece != first {
+			first = i - i%piece
+			n := min(piece, kind.Len()-first)
+			fields[0].Numbers(xs[:n], first)
+			fields[1].Numbers(ys[:n], first)
+		}
+		return point{xs[i-first], ys[i-first]}
+	}
 }
 
 func newDrawing(scene plugin.Scene, bounds plugin.Box) plugin.Drawing {
