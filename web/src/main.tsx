@@ -1,0 +1,13 @@
+import "@fontsource-variable/inter";
+import "@fontsource-variable/jetbrains-mono";
+import "./theme.css";
+import "./base.css";
+import { createRoot } from "react-dom/client";
+import { Engine } from "./live/engine";
+import { connectSocket } from "./live/socket";
+import { App } from "./shell/App";
+
+const url = new URL(`live?session=${crypto.randomUUID()}`, location.href);
+url.protocol = url.protocol.replace("http", "ws");
+const engine = new Engine((listener) => connectSocket(url.href, listener));
+createRoot(document.getElementById("root") as HTMLElement).render(<App engine={engine} />);
