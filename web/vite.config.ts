@@ -1,18 +1,35 @@
+import { createHash } from "node:crypto";
+import { readdirSync, readFileSync, statSync } from "node:fs";
+import { join, sep } from "node:path";
+import { fileURLToPath } from "node:url";
 import react from "@vitejs/plugin-react";
 import type { Plugin } from "vite";
 import { defineConfig } from "vitest/config";
 
-/** Go embeds dist, which must never be empty, and a build begins by emptying it. */
-const keepFolder: Plugin = {
-  name: "keep-folder",
+const root = fileURLToPath(new URL(".", import.meta.url));
+const read = (...path: string[]): Buffer => readFileSync(join(root, ...path));
+
+/** The SHA-256 of each source. Like Go's embed, it leaves out names that start with . or _. */
+function sourceSums(): Record<string, string> {
+  const sources = readdirSync(join(root, "src"), { recursive: true, encoding: "utf8" })
+    .map((name) => `src/${name.replaceAll(sep, "/")}`)
+    .filter((name) => !/\/[._]/.test(name) && statSync(join(root, name)).isFile());
+  const names = ["index.html", "package-lock.json", "vite.config.ts", ...sources.sort()];
+  return Object.fromEntries(names.map((name) => [name, createHash("sha256").update(read(name)).digest("hex")]));
+}
+
+/** Go embeds dist, which must never be empty, and serves it only if it matches the sources. */
+const forEmbedding: Plugin = {
+  name: "for-embedding",
   generateBundle() {
     this.emitFile({ type: "asset", fileName: ".keep", source: "" });
+    this.emitFile({ type: "asset", fileName: ".sources", source: JSON.stringify(sourceSums()) });
   },
 };
 
 export default defineConfig({
   base: "./",
-  plugins: [react(), keepFolder],
+  plugins: [react(), forEmbedding],
   build: {
     // The server's content policy allows no font as a data URL.
     assetsInlineLimit: 0,

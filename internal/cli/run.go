@@ -45,6 +45,14 @@ type runFlags struct {
 }
 
 func (f *runFlags) addTo(command *cobra.Command) {
+	f.addStartTo(command)
+	flags := command.Flags()
+	flags.Var(integer(&f.steps, 0, math.MaxInt64), "steps", "stop after `N` steps")
+	flags.Var(span(&f.until, func(t float64) bool { return t >= 0 }, "at least 0"), "until", "stop at the simulated time `T`")
+}
+
+// addStartTo adds all but the flags that end a run.
+func (f *runFlags) addStartTo(command *cobra.Command) {
 	*f = runFlags{seed: 1, steps: -1, until: -1}
 	addSetFlag(command, &f.params)
 	flags := command.Flags()
@@ -53,8 +61,6 @@ func (f *runFlags) addTo(command *cobra.Command) {
 		f.seeded = true
 		return integer(&f.seed, 0, load.MaxSeed)(text)
 	}), "seed", "draw random numbers from the seed `N` (default 1)")
-	flags.Var(integer(&f.steps, 0, math.MaxInt64), "steps", "stop after `N` steps")
-	flags.Var(span(&f.until, func(t float64) bool { return t >= 0 }, "at least 0"), "until", "stop at the simulated time `T`")
 	f.machineFlags.addTo(command)
 }
 

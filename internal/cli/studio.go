@@ -2,52 +2,94 @@ package cli
 
 import (
 	"context"
+	"errors"
+	"io/fs"
 
 	"github.com/spf13/cobra"
 
 	"github.com/orrery/orrery/internal/live"
-	"github.com/orrery/orrery/internal/record"
 	"github.com/orrery/orrery/internal/studio"
+	"github.com/orrery/orrery/web"
 )
 
+// serveFlags says where a command serves its pages.
+type serveFlags struct {
+	host, assets string
+	port         int64
+	noOpen       bool
+}
+
+func (f *serveFlags) addTo(command *cobra.Command) {
+	f.port = 4173
+	flags := command.Flags()
+	flags.Var(integer(&f.port, 0, 65535), "port", "serve on port `N`, or with 0, on any that is free (default 4173)")
+	flags.StringVar(&f.host, "host", studio.Loopback, "serve on `ADDRESS`; anyone who can reach it can use it")
+	flags.BoolVar(&f.noOpen, "no-open", false, "do not open the browser")
+	flags.StringVar(&f.assets, "assets", "", "serve the pages that were built into `DIR`, when working on them")
+}
+
 func (c *call) studio() *cobra.Command {
-	var flags runFlags
-	var assets string
-	port := int64(4173)
+	var run runFlags
+	var where serveFlags
 	command := &cobra.Command{
-		Use:     "studio [MODEL]",
-		Short:   "Write, watch, rewind and compare models in the browser",
-		Example: "  orrery studio",
+		Use:   "studio [MODEL]",
+		Short: "Write, watch, rewind and compare models in the browser",
+		Long: "Write, watch, rewind and compare models in the browser. It prints its address, and serves until Ctrl-C.\n" +
+			"A .star file is followed as it changes on disk, and can be edited in the page. MODEL may also be a save.",
+		Example: "  orrery studio\n  orrery studio mine.star\n  orrery studio life --set size=512 --seed 7",
 		RunE: c.does(func(ctx context.Context, args []string) error {
-			config := live.Config{Loader: c.loader(nil)}
-			if len(args) > 0 {
-				config.Given = func(ctx context.Context) (record.Origin, error) {
-					origin, _, err := c.origin(ctx, args, flags, "")
-					return origin, err
-				}
+			if len(args) == 0 && (len(run.params) > 0 || len(run.inputs) > 0 || run.seeded) {
+				return usageError{errors.New("--set, --input and --seed need a MODEL")}
 			}
-			pages, err := studio.Folder(assets)
+			if where.host == "" {
+				return usageError{errors.New("--host needs an address")}
+			}
+			start, err := c.sessionStarter(ctx, args, run)
 			if err != nil {
 				return err
 			}
-			server, err := studio.Listen(ctx, studio.Loopback, int(port))
-			if err != nil {
-				return err
-			}
-			defer server.Close()
-			sessions := studio.NewSessions(func(context.Context) *live.Session { return live.NewSession(config) })
-			defer sessions.Close()
-			server.Handle("GET /", studio.Pages(pages))
-			server.Handle("GET /live", sessions)
-			if err := c.answer(object{{"url", server.URL()}}, server.URL()+"\n"); err != nil {
-				return err
-			}
-			return server.Serve(ctx)
+			return c.serve(ctx, where, start)
 		}),
 	}
-	flags.addTo(command)
-	command.Flags().Var(integer(&port, 0, 65535), "port", "serve on port `N`")
-	command.Flags().Bool("no-open", false, "do not open the browser")
-	command.Flags().StringVar(&assets, "assets", "", "serve the pages from `DIR`")
+	run.addStartTo(command)
+	where.addTo(command)
 	return command
+}
+
+// serve offers the pages and their sessions until ctx ends.
+func (c *call) serve(ctx context.Context, where serveFlags, start func(context.Context) *live.Session) error {
+	server, err := studio.Listen(ctx, where.host, int(where.port))
+	if err != nil {
+		return err
+	}
+	defer server.Close()
+	var pages fs.FS
+	if where.assets != "" {
+		pages, err = studio.Folder(where.assets)
+	} else {
+		pages, err = studio.Build(ctx, web.Sources, web.Built(), c.note)
+	}
+	if err != nil {
+		return err
+	}
+	sessions := studio.NewSessions(start)
+	defer sessions.Close()
+	server.Handle("GET /", studio.Pages(pages))
+	server.Handle("GET /live", sessions)
+
+	if server.Public() {
+		c.warn("there is no password: anyone who can reach this port can run models, and edit the followed file")
+	}
+	if err := c.answer(object{{"url", server.URL()}}, server.URL()+"\n"); err != nil {
+		return err
+	}
+	c.note("The studio is running. Ctrl-C stops it.")
+	if !where.noOpen {
+		go func() {
+			if studio.OpenBrowser(ctx, server.URL()) != nil && ctx.Err() == nil {
+				c.note("No browser could be started: open that address in one.")
+			}
+		}()
+	}
+	return server.Serve(ctx)
 }

@@ -5,6 +5,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"golang.org/x/text/encoding"
 	"golang.org/x/text/encoding/charmap"
 	"golang.org/x/text/encoding/unicode"
 
@@ -33,18 +34,39 @@ func Text(source []byte) (string, error) {
 	return text, nil
 }
 
+// StoreLike is the reverse of [Text]. It gives text the encoding, byte order mark and
+// line ends of another file, but UTF-8 if that encoding cannot hold it.
+func StoreLike(other []byte, text string) []byte {
+	old := decode(other)
+	if strings.HasPrefix(old, "\ufeff") {
+		text = "\ufeff" + text
+	}
+	if end := strings.IndexAny(old, "\r\n"); end >= 0 && strings.HasPrefix(old[end:], "\r\n") {
+		text = strings.ReplaceAll(text, "\n", "\r\n")
+	} else if end >= 0 {
+		text = strings.ReplaceAll(text, "\n", old[end:end+1])
+	}
+	if stored, err := encodingOf(other).NewEncoder().Bytes([]byte(text)); err == nil {
+		return stored
+	}
+	return []byte(text)
+}
+
 func decode(source []byte) string {
+	text, _ := encodingOf(source).NewDecoder().Bytes(source) // these decoders replace what they cannot read, and never fail
+	return string(text)
+}
+
+func encodingOf(source []byte) encoding.Encoding {
 	// A source starts with an ASCII character, so UTF-16 shows even unmarked.
 	even := len(source) >= 2 && len(source)%2 == 0
-	decoder := charmap.Windows1252.NewDecoder()
 	switch {
 	case bytes.HasPrefix(source, []byte{0xff, 0xfe}), even && source[0] != 0 && source[1] == 0:
-		decoder = unicode.UTF16(unicode.LittleEndian, unicode.IgnoreBOM).NewDecoder()
+		return unicode.UTF16(unicode.LittleEndian, unicode.IgnoreBOM)
 	case bytes.HasPrefix(source, []byte{0xfe, 0xff}), even && source[0] == 0 && source[1] != 0:
-		decoder = unicode.UTF16(unicode.BigEndian, unicode.IgnoreBOM).NewDecoder()
+		return unicode.UTF16(unicode.BigEndian, unicode.IgnoreBOM)
 	case utf8.Valid(source):
-		return string(source)
+		return encoding.Nop
 	}
-	text, _ := decoder.Bytes(source) // these decoders replace what they cannot read, and never fail
-	return string(text)
+	return charmap.Windows1252
 }

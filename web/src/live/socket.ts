@@ -2,23 +2,41 @@ import type { Transport, TransportListener } from "./engine";
 
 const firstRetryMs = 250;
 const lastRetryMs = 3000;
+/** The server's word that another tab has taken the session. */
+const replaced = 4001;
 
-/** Connects to a server's session, and again whenever the connection is lost. */
+/**
+ * Connects to a server's session, and again whenever the connection is lost.
+ * A session that another tab has taken is only taken back when the user returns to this one.
+ */
 export function connectSocket(url: string, listener: TransportListener): Transport {
   let socket: WebSocket;
   let retryMs = firstRetryMs;
   let retry: ReturnType<typeof setTimeout> | undefined;
+  let waiting: AbortController | undefined;
+
+  const awaitUser = (): void => {
+    waiting = new AbortController();
+    for (const sign of ["focus", "pointerdown", "keydown"]) {
+      addEventListener(sign, open, { signal: waiting.signal });
+    }
+  };
 
   const open = (): void => {
+    waiting?.abort();
     socket = new WebSocket(url);
     socket.binaryType = "arraybuffer";
-    socket.onopen = () => {
-      retryMs = firstRetryMs;
-      listener.opened();
+    socket.onopen = () => listener.opened();
+    socket.onmessage = (event: MessageEvent<string | ArrayBuffer>) => {
+      retryMs = firstRetryMs; // not on opening: a server that is full opens, and then closes
+      listener.received(event.data);
     };
-    socket.onmessage = (event: MessageEvent<string | ArrayBuffer>) => listener.received(event.data);
-    socket.onclose = () => {
+    socket.onclose = (event) => {
       listener.lost();
+      if (event.code === replaced) {
+        awaitUser();
+        return;
+      }
       retry = setTimeout(open, retryMs);
       retryMs = Math.min(2 * retryMs, lastRetryMs);
     };
@@ -29,6 +47,7 @@ export function connectSocket(url: string, listener: TransportListener): Transpo
     send: (text) => socket.send(text),
     close: () => {
       clearTimeout(retry);
+      waiting?.abort();
       socket.onclose = null;
       socket.close();
     },
