@@ -6,9 +6,14 @@ GOLANGCI := $(TOOLS)/golangci-lint-$(GOLANGCI_VERSION)/bin/golangci-lint
 
 PLATFORMS := windows/amd64 darwin/arm64 linux/arm64 js/wasm
 
-.PHONY: build help test lint determinism cross wasm wasm-twice platforms example bench corpus
+NPM := $(shell command -v npm)
+WEB_TOOLS := web/node_modules/.package-lock.json
+WEB_PAGES := web/dist/index.html
 
-build: ## Build bin/orrery
+.PHONY: build help test web-test lint web-lint determinism cross wasm wasm-twice platforms example bench corpus
+
+build: $(if $(NPM),$(WEB_PAGES)) ## Build bin/orrery, with the studio inside it
+	$(if $(NPM),,@echo "npm is missing, so the studio is left to be built on first use")
 	go build -o bin/ ./cmd/orrery
 
 help: ## List these targets
@@ -17,8 +22,15 @@ help: ## List these targets
 test: ## Run the tests (PKGS=./exact/... for some)
 	go test $(PKGS)
 
-lint: $(GOLANGCI) ## Run golangci-lint, installing it on first use (takes PKGS)
+web-test: build $(WEB_TOOLS) ## Run the studio's unit and browser tests (needs npm and Chromium)
+	cd web && npm test && npm run test:browser
+
+lint: $(GOLANGCI) $(if $(filter ./...,$(PKGS)),web-lint) ## Run web-lint and golangci-lint, installing it on first use (with PKGS, Go alone)
 	$(GOLANGCI) run $(PKGS)
+
+web-lint: $(WEB_TOOLS) ## Run Biome and tsc
+	web/node_modules/.bin/biome check --error-on-warnings .
+	cd web && npm run types
 
 determinism: ## Find simulation code that could differ between machines (takes PKGS)
 	go run ./internal/lint/determinism $(PKGS)
@@ -54,5 +66,14 @@ example: ## Build examples/ring, a module that adds a space and a model, and che
 bench: ## Time Orrery beside its peers and plain Go
 	go run ./bench
 
+$(WEB_TOOLS): web/package-lock.json
+	cd web && npm ci --include=dev --ignore-scripts --no-audit --no-fund
+	@touch $@
+
+$(WEB_PAGES): $(WEB_TOOLS) web/index.html web/vite.config.ts $(shell find web/src)
+	cd web && npm run build || { touch dist/.keep; exit 1; }
+
+# A ready-made build saves minutes.
 $(GOLANGCI):
+	command -v micromamba >/dev/null && micromamba create -q -y -p $(dir $(@D)) -c conda-forge golangci-lint=$(GOLANGCI_VERSION:v%=%) || \
 	GOBIN=$(@D) go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$(GOLANGCI_VERSION)
