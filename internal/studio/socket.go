@@ -81,6 +81,6 @@ func tooLong(start []byte, limit int64) []byte {
 		_ = decoder.Decode(&id)
 	}
 	message := fmt.Sprintf("this is more than the limit of %d MiB that can be sent: give a large file to `orrery studio` with --input", limit/4*3>>20)
-	reply, _ := json.Marshal(map[string]any{"id": id, "error": live.Failure{Code: "limit", Message: message}})
+	reply, _ := json.Marshal(map[string]any{"id": id, "error": live.Failure{Code: "too-big", Message: message}})
 	return reply
 }
