@@ -10,7 +10,7 @@ NPM := $(shell command -v npm)
 WEB_TOOLS := web/node_modules/.package-lock.json
 WEB_PAGES := web/dist/index.html
 
-.PHONY: build help test web-test lint web-lint determinism cross wasm wasm-twice platforms example bench corpus
+.PHONY: build help test web-test lint web-lint determinism cross wasm wasm-twice platforms example bench bench-studio corpus
 
 build: $(if $(NPM),$(WEB_PAGES)) ## Build bin/orrery, with the studio inside it
 	$(if $(NPM),,@echo "npm is missing, so the studio is left to be built on first use")
@@ -65,6 +65,9 @@ example: ## Build examples/ring, a module that adds a space and a model, and che
 
 bench: ## Time Orrery beside its peers and plain Go
 	go run ./bench
+
+bench-studio: build $(WEB_TOOLS) ## Time the studio's frames in Chromium (DOCS=1 rewrites docs/speed.md)
+	cd web && DOCS=$(DOCS) npx vitest run --project bench
 
 $(WEB_TOOLS): web/package-lock.json
 	cd web && npm ci --include=dev --ignore-scripts --no-audit --no-fund

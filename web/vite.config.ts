@@ -42,6 +42,7 @@ export default defineConfig({
   test: {
     projects: [
       { test: { name: "unit", include: ["src/**/*.test.{ts,tsx}"] } },
+      { test: { name: "bench", include: ["test/*.bench.ts"], fileParallelism: false, testTimeout: 300_000 } },
       {
         test: {
           name: "browser",
