@@ -10,6 +10,7 @@ import (
 )
 
 // mostDiscs is how many entities get a mark each. More are drawn as pixels.
+// A pixel shows no heading, so twice as many get a mark if they have one.
 const mostDiscs = 30_000
 
 // agentsView draws agents where they stand: in a frame, or on their nodes.
@@ -42,7 +43,7 @@ func drawAgents(scene plugin.Scene) (plugin.Drawing, error) {
 		d.Layers = []plugin.Layer{{Rects: []plugin.Rect{{Box: d.Bounds, Color: ground}}}}
 	}
 	place := flatPlaces(scene.Kind, frame)
-	if scene.Kind.Len() > mostDiscs {
+	if n := scene.Kind.Len(); n > 2*mostDiscs || n > mostDiscs && len(scene.Heading) == 0 {
 		across := min(float64(scene.Resolution), stageSide)
 		if onSites(frame) {
 			across = min(across, max(d.Bounds.W, d.Bounds.H))
