@@ -14,14 +14,17 @@ import (
 	"runtime"
 	"slices"
 	"strings"
+
+	"github.com/orrery/orrery/internal/lang/sandbox"
 )
 
 // rows lists the table from the top. Each group has a file of its own.
 func rows(w *workshop) []row {
-	return slices.Concat(lifeRows(w), cellularRows(), agentRows(w), eventRows(w), growthRows(w), threadRows(), browserRows(), replayRows(), commandRows(w))
+	return slices.Concat(lifeRows(w), cellularRows(), agentRows(w), eventRows(w), growthRows(w), threadRows(), browserRows(), replayRows(), commandRows(w), diagnosticsRows())
 }
 
 func main() {
+	sandbox.Serve()
 	markdown := flag.Bool("markdown", false, "print the table as Markdown")
 	docs := flag.Bool("docs", false, "put the rows that were run in the table of "+docsPage)
 	flag.Usage = func() {

@@ -16,8 +16,8 @@ type location struct {
 }
 
 var (
-	hitNames      = []string{"entity", "distance", "normal"}
-	resourceNames = []string{"queued", "busy", "capacity", "mean_wait", "utilization"} // as the plan's questions
+	hitNames      = attributesOf("hit")
+	resourceNames = attributesOf("resource") // as the plan's questions
 )
 
 func resource(column *plan.Column, owner plan.Expr) *value {

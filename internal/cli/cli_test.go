@@ -203,6 +203,10 @@ func TestNewWritesAModelThatRunsAndNeverOverwrites(t *testing.T) {
 	if informed := answered(t, exitOK, "run mine.star --set spread=1 --steps 3")["metrics"].(map[string]any)["informed"]; informed != 49.0 {
 		t.Errorf("%v have heard after 3 steps, want a square of 7 by 7", informed)
 	}
+	answered(t, exitOK, "new birds --template flock")
+	if !strings.Contains(content(t, "birds.star"), `model("Flock"`) {
+		t.Error("birds.star is not the template")
+	}
 	answered(t, exitRefused, "new counter --template life")
 	if content(t, "counter.star") != counter {
 		t.Error("counter.star changed")

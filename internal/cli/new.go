@@ -16,6 +16,7 @@ import (
 
 	"github.com/orrery/orrery/internal/safefile"
 	"github.com/orrery/orrery/internal/suggest"
+	"github.com/orrery/orrery/models/templates"
 )
 
 //go:embed starter.star
@@ -26,12 +27,20 @@ func (c *call) new() *cobra.Command {
 	command := &cobra.Command{
 		Use:     "new NAME",
 		Short:   "Start a model in NAME.star",
-		Long:    "Start a model in NAME.star, from a small commented one or from a built-in. No file is ever overwritten.",
-		Example: "  orrery new rumour\n  orrery new fire --template forest-fire",
+		Long:    "Start a model in NAME.star, from a commented template or from a built-in. No file is ever overwritten.\n\n" + templateList(),
+		Example: "  orrery new rumour\n  orrery new birds --template flock\n  orrery new fire --template forest-fire",
 		RunE:    c.does(func(ctx context.Context, args []string) error { return c.newModel(ctx, args[0], template) }),
 	}
-	command.Flags().StringVar(&template, "template", "", "the built-in `MODEL` to copy")
+	command.Flags().StringVar(&template, "template", "", "the template or built-in `MODEL` to copy")
 	return command
+}
+
+func templateList() string {
+	lines := []string{"Templates:"}
+	for _, t := range templates.All() {
+		lines = append(lines, fmt.Sprintf("  %-14s%s", t.Name, t.About))
+	}
+	return strings.Join(lines, "\n")
 }
 
 type newFile struct {
@@ -71,10 +80,15 @@ func (c *call) newModel(ctx context.Context, name, template string) error {
 		fmt.Sprintf("wrote %s\nnext: orrery run %s\n", strings.Join(paths, ", "), path))
 }
 
-// copyOf returns a built-in model's source, and the default inputs that it
-// needs beside it.
+// copyOf returns the source of a template or a built-in model, and the default
+// inputs that it needs beside it.
 func (c *call) copyOf(ctx context.Context, template, path string) ([]newFile, error) {
 	var names []string
+	for _, t := range templates.All() {
+		if names = append(names, t.Name); t.Name == template {
+			return []newFile{{path, []byte(t.Source)}}, nil
+		}
+	}
 	var from fs.FS
 	for _, m := range c.registry.Models() {
 		if names = append(names, m.Name); m.Name == template {

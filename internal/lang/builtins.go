@@ -73,43 +73,143 @@ type declarer struct {
 	// are optional, * takes other positional ones and ** other keywords.
 	signature string
 	run       func(*call) starlark.Value
+	doc       string
 }
 
 var declarers = []declarer{
-	{`model(title, about="", dt=1, steps=None, until=None)`, (*call).declareModel},
-	{`param(name, default, min=None, max=None, choices=None, about="", fixed=False)`, (*call).declareParam},
-	{`input(name, default=None)`, (*call).declareInput},
+	{
+		`model(title, about="", dt=1, steps=None, until=None)`, (*call).declareModel,
+		"Names the model, and says how long a tick and a run last: a number of steps, or until a time.",
+	},
+	{
+		`param(name, default, min=None, max=None, choices=None, about="", fixed=False)`, (*call).declareParam,
+		"A value that a run can change, with the type of its default. Only a fixed one can be tested at the top level.",
+	},
+	{
+		`input(name, default=None)`, (*call).declareInput,
+		"A file that comes with the run: a pattern, map, raster, graph, table or mesh.",
+	},
 
-	{`grid(w, h=None, wrap=False)`, (*call).declareGrid},
-	{`hex_grid(w, h=None, wrap=False)`, (*call).declareGrid},
-	{`continuous(w, h, depth=None, wrap=False)`, (*call).declareContinuous},
-	{`graph(source, directed=None, **edge_fields)`, (*call).declareGraph},
-	{`space(type, edge_fields=None, **options)`, (*call).declareSpace},
-	{`lattice(w, h)`, (*call).describeGenerator},
-	{`maze(w, h, walls)`, (*call).describeGenerator},
-	{`erdos_renyi(n, p)`, (*call).describeGenerator},
-	{`watts_strogatz(n, k, p)`, (*call).describeGenerator},
-	{`barabasi_albert(n, m)`, (*call).describeGenerator},
+	{
+		`grid(w, h=None, wrap=False)`, (*call).declareGrid,
+		"A space of square sites, sized by numbers or by an input. With wrap, opposite edges meet.",
+	},
+	{
+		`hex_grid(w, h=None, wrap=False)`, (*call).declareGrid,
+		"A space of hexagonal sites.",
+	},
+	{
+		`continuous(w, h, depth=None, wrap=False)`, (*call).declareContinuous,
+		"A space of points from 0 up to each size. A depth makes it 3D.",
+	},
+	{
+		`graph(source, directed=None, **edge_fields)`, (*call).declareGraph,
+		"A space of nodes and edges, from an input, a generator or a list of (from, to, weight). Other keywords are fields of each edge.",
+	},
+	{
+		`space(type, edge_fields=None, **options)`, (*call).declareSpace,
+		"Any space by the name of its type, including one from a plugin.",
+	},
+	{
+		`lattice(w, h)`, (*call).describeGenerator,
+		"For a graph: h rows of w nodes, each joined to the next in its row and to the one below.",
+	},
+	{
+		`maze(w, h, walls)`, (*call).describeGenerator,
+		"For a graph: a lattice with the share walls of its edges taken out. It stays connected.",
+	},
+	{
+		`erdos_renyi(n, p)`, (*call).describeGenerator,
+		"For a graph: n nodes, each pair joined with chance p.",
+	},
+	{
+		`watts_strogatz(n, k, p)`, (*call).describeGenerator,
+		"For a graph: a ring in which each node joins its k nearest, and each edge gets a random far end with chance p.",
+	},
+	{
+		`barabasi_albert(n, m)`, (*call).describeGenerator,
+		"For a graph: n nodes, each joining m earlier ones, picked in proportion to their degree.",
+	},
 
-	{`cells(name, space, **fields)`, (*call).declareKind},
-	{`agents(name, space=None, count=0, source=None, **fields)`, (*call).declareKind},
-	{`state(**fields)`, (*call).declareState},
-	{`resource(name, capacity=1)`, (*call).declareResource},
-	{`u8(default=0)`, (*call).describeNarrow},
-	{`i32(default=0)`, (*call).describeNarrow},
-	{`f32(default=0.0)`, (*call).describeNarrow},
-	{`choice(*names, default=None)`, (*call).describeChoice},
-	{`ref(kind)`, (*call).describeRef},
-	{`array(n, default)`, (*call).describeArray},
-	{`column(input, name, default)`, (*call).describeColumn},
+	{
+		`cells(name, space, **fields)`, (*call).declareKind,
+		"A kind with one entity for each site of a space. Other keywords are fields, with the types of their defaults.",
+	},
+	{
+		`agents(name, space=None, count=0, source=None, **fields)`, (*call).declareKind,
+		"A kind whose entities move, are born and die. Other keywords are fields, with the types of their defaults.",
+	},
+	{
+		`state(**fields)`, (*call).declareState,
+		"Variables of the whole model, one for each keyword.",
+	},
+	{
+		`resource(name, capacity=1)`, (*call).declareResource,
+		"Something that processes queue for. As a field, each entity has its own.",
+	},
+	{
+		`u8(default=0)`, (*call).describeNarrow,
+		"A field that holds an integer from 0 to 255.",
+	},
+	{
+		`i32(default=0)`, (*call).describeNarrow,
+		"A field that holds a 32-bit integer.",
+	},
+	{
+		`f32(default=0.0)`, (*call).describeNarrow,
+		"A field that holds a 32-bit float.",
+	},
+	{
+		`choice(*names, default=None)`, (*call).describeChoice,
+		"A field that holds one of these names. It starts as the first, or as default.",
+	},
+	{
+		`ref(kind)`, (*call).describeRef,
+		"A field that holds an entity of the kind with this name, or None.",
+	},
+	{
+		`array(n, default)`, (*call).describeArray,
+		"A field that holds n values of one type.",
+	},
+	{
+		`column(input, name, default)`, (*call).describeColumn,
+		`A field filled from an input: a column of a table, or the "value" of a raster, pattern or map.`,
+	},
 
-	{`setup(kind=None, fn=None)`, (*call).declareSetup},
-	{`rule(kind=None, fn=None, order="sync", when=None, every=1, priority=0, name=None)`, (*call).declareRule},
-	{`action(name, fn, args=None, requires=None, key=None)`, (*call).declareAction},
-	{`goal(fn, name=None)`, (*call).declareProbe},
-	{`metric(name, fn)`, (*call).declareProbe},
-	{`invariant(name, fn)`, (*call).declareProbe},
-	{`stop_when(fn, name=None)`, (*call).declareProbe},
-	{`record(name, kind, fields, every=None, at="end")`, (*call).declareRecord},
-	{`show(kind, color=None, size=None, heading=None, palette=None, view=None)`, (*call).declareShow},
+	{
+		`setup(kind=None, fn=None)`, (*call).declareSetup,
+		"Runs fn before the first step: for each entity of a kind, or with no kind, once.",
+	},
+	{
+		`rule(kind=None, fn=None, order="sync", when=None, every=1, priority=0, name=None)`, (*call).declareRule,
+		`Runs fn at each tick, for each entity that passes when. In "sync" order all act at once, and write only to themselves; in "random" or "fixed" order they take turns.`,
+	},
+	{
+		`action(name, fn, args=None, requires=None, key=None)`, (*call).declareAction,
+		"An input from outside the run. args gives the choices of each argument, and key names a key of the keyboard.",
+	},
+	{
+		`goal(fn, name=None)`, (*call).declareProbe,
+		"A test of the state that a search of the actions looks for.",
+	},
+	{
+		`metric(name, fn)`, (*call).declareProbe,
+		"A number to record and plot. fn can neither write nor draw random numbers.",
+	},
+	{
+		`invariant(name, fn)`, (*call).declareProbe,
+		"A test made after set-up and after each step. If it is false, the run fails.",
+	},
+	{
+		`stop_when(fn, name=None)`, (*call).declareProbe,
+		"Ends the run as soon as fn is true.",
+	},
+	{
+		`record(name, kind, fields, every=None, at="end")`, (*call).declareRecord,
+		`A table of these fields of a kind: at intervals of time, at the "end", or at each one's "removal".`,
+	},
+	{
+		`show(kind, color=None, size=None, heading=None, palette=None, view=None)`, (*call).declareShow,
+		"How to draw a kind. color, size and heading take the name of a field, a constant or a function.",
+	},
 }

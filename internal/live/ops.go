@@ -10,7 +10,14 @@ func builtInOps() map[string]Op {
 		"library":   Stateless(library),
 		"thumbnail": Stateless(thumbnail),
 		"source":    Stateless(builtInSource),
+		"check":     check,
+		"reference": Stateless(reference),
+		"templates": Stateless(listTemplates),
 		"write":     Stateless(write),
+
+		"nodes":      Stateless(readNodes),
+		"nodes.edit": Stateless(editNodes),
+		"nodes.add":  Stateless(addFunction),
 
 		"hello":      ordered((*worker).hello),
 		"open":       ordered((*worker).open),

@@ -65,7 +65,9 @@ type Session struct {
 	queue  queue
 	// aside counts the stateless commands under way.
 	aside atomic.Int32
-	ended sync.WaitGroup
+	// checking interrupts the latest check.
+	checking atomic.Pointer[context.CancelFunc]
+	ended    sync.WaitGroup
 }
 
 // NewSession starts a session. It must be closed.

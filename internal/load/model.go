@@ -88,6 +88,13 @@ func (l Loader) Source(ctx context.Context, name string, source []byte) (*Model,
 	return l.fromSource(name, slices.Clone(source), l.Compile).model(ctx, l.Params)
 }
 
+// Check compiles and analyses source, and returns its mistakes as diagnostics.
+// The IR comes back whenever the top level has run to its end, mistakes or not.
+func (l Loader) Check(ctx context.Context, name string, source []byte) (*ir.Model, ir.Diagnostics, error) {
+	model, _, diagnostics, err := l.fromSource(name, source, l.Compile).analyse(ctx, l.Params)
+	return model, diagnostics, err
+}
+
 // IR opens a model that is already data. The caller must not change it later.
 func (l Loader) IR(ctx context.Context, model *ir.Model) (*Model, error) {
 	if model == nil {
@@ -243,17 +250,22 @@ func (l Loader) fromData(file *File) (*origin, error) {
 	return o, nil
 }
 
+func (o *origin) analyse(ctx context.Context, typed map[string]string) (*ir.Model, *plan.Program, ir.Diagnostics, error) {
+	model, diagnostics, err := o.build(ctx, typed)
+	if err != nil || diagnostics.Failed() {
+		return nil, nil, diagnostics, err
+	}
+	program, more := analysis.Analyze(model, o.registry)
+	return model, program, append(diagnostics, more...), nil
+}
+
 // model builds and analyses the model, and reads the typed params against it.
 func (o *origin) model(ctx context.Context, typed map[string]string) (*Model, error) {
-	model, diagnostics, err := o.build(ctx, typed)
+	model, program, diagnostics, err := o.analyse(ctx, typed)
 	if err != nil {
 		return nil, err
 	}
 	if diagnostics.Failed() {
-		return nil, diagnostics
-	}
-	program, more := analysis.Analyze(model, o.registry)
-	if diagnostics = append(diagnostics, more...); diagnostics.Failed() {
 		return nil, diagnostics
 	}
 	m := &Model{origin: o, IR: model, Program: program, Warnings: diagnostics}

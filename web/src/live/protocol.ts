@@ -170,8 +170,10 @@ export interface ReferenceEntry {
   name: string;
   signature: string;
   doc: string;
-  /** "top" declares, "rule" is for functions, and "member" follows a dot. */
-  scope: "top" | "rule" | "member";
+  /** "top" declares, "rule" is for functions, "both" works in either, and "member" follows a dot. */
+  scope: "top" | "rule" | "both" | "member";
+  /** What must be loaded first. */
+  library?: string;
 }
 
 /** The names that a model declares. */
@@ -179,6 +181,8 @@ export interface Outline {
   params: string[];
   kinds: { name: string; fields: string[] }[];
   states: { name: string; fields: string[] }[];
+  /** By space. */
+  edges: { name: string; fields: string[] }[];
 }
 
 /** The source file that the server follows. */
@@ -207,7 +211,7 @@ export interface Commands {
   reference: { args: Nothing; result: { entries: ReferenceEntry[] } };
   check: {
     args: { source: string; name: string };
-    result: { diagnostics: Diagnostic[]; outline?: Outline };
+    result: { diagnostics: Diagnostic[]; outline?: Outline; printed?: string[] };
   };
   /** Fails with "conflict" unless `revision` is that of the file on disk. */
   write: { args: { source: string; revision: string }; result: { revision: string } };
