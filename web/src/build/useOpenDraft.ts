@@ -1,0 +1,76 @@
+import { useEffect, useEffectEvent, useMemo, useState } from "react";
+import { useStore } from "zustand";
+import type { Engine } from "../live/engine";
+import type { FollowedFile } from "../live/protocol";
+import { drafts, show, useOpenId } from "./desk";
+import type { Draft, Seed } from "./drafts";
+import { type Disk, Follower } from "./follower";
+
+const started = new WeakSet<Seed>();
+
+/**
+ * Decides which draft is open: `start`, or else the one that this tab had, the followed file's,
+ * the latest, or the first template. `onStale` hears when the run should follow the open draft.
+ */
+export function useOpenDraft(
+  engine: Engine,
+  start: Seed | undefined,
+  onStale: () => void,
+): { draft?: Draft; disk?: Disk; follower: Follower } {
+  const follower = useMemo(() => new Follower(engine, drafts), [engine]);
+  const disk = useStore(follower.store);
+  const id = useOpenId();
+  const draft = useStore(drafts.store, ({ all }) => all.find((one) => one.id === id));
+  const [greeted, setGreeted] = useState(false);
+  const stale = useEffectEvent(onStale);
+
+  useEffect(() => {
+    const receive = (file?: FollowedFile): void => {
+      if (file && follower.receive(file) && useOpenId.getState() === follower.store.getState()?.id) {
+        stale();
+      }
+    };
+    engine
+      .call("hello", {})
+      .then(({ file }) => receive(file))
+      .catch(() => {}) // the next connection says hello by itself
+      .finally(() => setGreeted(true));
+    const stops = [engine.on("file", receive), engine.on("hello", ({ file }) => receive(file))];
+    return () => {
+      for (const stop of stops) {
+        stop();
+      }
+    };
+  }, [engine, follower]);
+
+  useEffect(() => {
+    if (greeted && start && !started.has(start)) {
+      started.add(start);
+      const file = follower.store.getState();
+      show(file?.text === start.source ? file.id : drafts.open(start).id);
+    }
+  }, [greeted, start, follower]);
+
+  useEffect(() => {
+    const nothingOpen = (): boolean => !drafts.get(useOpenId.getState());
+    if (!greeted || draft || !nothingOpen()) {
+      return;
+    }
+    const next = drafts.get(disk?.id) ?? drafts.store.getState().all[0];
+    if (next) {
+      show(next.id);
+      return;
+    }
+    const openBlank = async (): Promise<void> => {
+      const blank = (await engine.call("templates", {})).templates[0];
+      if (blank && nothingOpen()) {
+        show(drafts.open({ name: "untitled", source: blank.source }).id);
+      }
+    };
+    const attempt = (): void => void openBlank().catch(() => {}); // again on the next connection
+    attempt();
+    return engine.on("hello", attempt);
+  }, [engine, greeted, draft, disk]);
+
+  return { draft, disk, follower };
+}
