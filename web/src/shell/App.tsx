@@ -1,41 +1,36 @@
-import { lazy, type ReactElement, Suspense, useCallback, useEffect, useState } from "react";
-import type { Engine } from "../live/engine";
-import type { ModelRef, RunInfo, Status } from "../live/protocol";
-import { Stage } from "../stage/Stage";
+import "./shell.css";
+import { type ReactElement, useEffect } from "react";
+import { Boundary } from "./Boundary";
+import { DropZone } from "./DropZone";
+import { pages } from "./pages";
+import { usePageName } from "./route";
+import { type Studio, StudioContext, useRuns } from "./studio";
+import { Toasts } from "./Toasts";
+import { TopBar } from "./TopBar";
 
-const Build = lazy(async () => ({ default: (await import("../build/Build")).Build }));
-
-export function App({ engine }: { engine: Engine }): ReactElement {
-  const [info, setInfo] = useState<RunInfo>();
-  const [status, setStatus] = useState<Status>();
-  const [, page, name] = location.hash.split("/");
-  const open = useCallback(async (model: ModelRef) => setInfo(await engine.call("open", { model })), [engine]);
-  useEffect(() => {
-    void open({ builtin: name ?? "boids" });
-    return engine.on("frame", (runs) => setStatus(runs.at(-1)?.status));
-  }, [engine, open, name]);
-  const runs = info ? [info.run] : [];
+export function App({ studio }: { studio: Studio }): ReactElement {
+  const name = usePageName();
+  const page = pages.find((page) => page.name === name) ?? pages[0];
+  useEffect(() => studio.attempt(studio.bench.setHidden(!page.showsRuns)), [studio, page]);
   return (
-    <div style={{ display: "flex", height: "100vh" }}>
-      {page === "build" && (
-        <div style={{ flex: 1, minWidth: 0 }}>
-          <Suspense>
-            <Build engine={engine} onRun={open} />
-          </Suspense>
-        </div>
-      )}
-      <div style={{ flex: 1, display: "grid", gridTemplateRows: "minmax(0, 1fr) auto" }}>
-        <div>{info && <Stage key={info.run} engine={engine} info={info} />}</div>
-        <div>
-          <button type="button" onClick={() => engine.call("play", { runs, speed: 30 })}>
-            Play
-          </button>
-          <button type="button" onClick={() => engine.call("pause", { runs })}>
-            Pause
-          </button>
-          <span data-testid="step" data-value={status?.step} /> <span data-testid="hash">{status?.hash}</span>
-        </div>
-      </div>
-    </div>
+    <StudioContext value={studio}>
+      <TabTitle fixed={page.showsRuns ? undefined : page.title} />
+      <TopBar current={page} />
+      <main className="shell-page">
+        <Boundary key={page.name}>
+          <page.View />
+        </Boundary>
+      </main>
+      <Toasts />
+      <DropZone />
+    </StudioContext>
   );
+}
+
+function TabTitle({ fixed }: { fixed?: string }): null {
+  const title = useRuns((state) => fixed ?? state.runs[0]?.title);
+  useEffect(() => {
+    document.title = title ? `${title} · Orrery` : "Orrery";
+  }, [title]);
+  return null;
 }

@@ -1,0 +1,144 @@
+import { createContext, useContext } from "react";
+import { createStore, useStore } from "zustand";
+import type { BuildProps } from "../build/Build";
+import { type Engine, EngineError } from "../live/engine";
+import type { Events } from "../live/protocol";
+import { readFile } from "../run/files";
+import { type RunsState, Workbench } from "../run/workbench";
+import { currentRoute, linkTo, onRoute } from "./route";
+
+const showpiece = "boids";
+const mostToasts = 3;
+
+type Draft = NonNullable<BuildProps["start"]>;
+
+export interface Toast {
+  id: number;
+  text: string;
+  /** A failure stays until it is dismissed. */
+  error?: Error;
+}
+
+interface ShellState {
+  connection: "connecting" | "connected" | "lost";
+  toasts: Toast[];
+  /** What the Build page is to start from. */
+  draft?: Draft;
+}
+
+/** What all pages share: the engine, its runs, and the messages to the person. */
+export class Studio {
+  readonly bench: Workbench;
+  readonly store = createStore<ShellState>(() => ({ connection: "connecting", toasts: [] }));
+  private lastToast = 0;
+  private greeted = false;
+
+  constructor(readonly engine: Engine) {
+    this.bench = new Workbench(engine);
+    engine.on("connected", (up) => this.store.setState({ connection: up ? "connected" : "lost" }));
+    engine.on("hello", (hello) => this.attempt(this.greet(hello)));
+    onRoute(() => {
+      if (currentRoute().page !== "build") {
+        this.store.setState({ draft: undefined });
+      }
+      this.attempt(this.followLink());
+    });
+  }
+
+  /** Shows the failure of some work, unless the person brought it about or already sees it. */
+  attempt(work: Promise<unknown>): void {
+    work.catch((error: Error) => {
+      const known = error instanceof EngineError && (error.code === "lost" || error.code === "interrupted");
+      const { runs, failure } = this.bench.state;
+      if (!known && !(runs.length === 0 && failure === error)) {
+        this.say(error.message, error);
+      }
+    });
+  }
+
+  say(text: string, error?: Error): void {
+    const others = this.store.getState().toasts.filter((toast) => toast.text !== text);
+    this.store.setState({ toasts: [...others, { id: ++this.lastToast, text, error }].slice(-mostToasts) });
+  }
+
+  dismiss(id: number): void {
+    this.store.setState(({ toasts }) => ({ toasts: toasts.filter((toast) => toast.id !== id) }));
+  }
+
+  edit(draft: Draft): void {
+    this.store.setState({ draft });
+    location.hash = linkTo("build");
+  }
+
+  async editCopy(builtin: string): Promise<void> {
+    const { source } = await this.engine.call("source", { builtin });
+    const draft = { source, name: `${builtin}.star`, like: builtin };
+    this.edit(draft);
+    await this.bench.open({ model: draft }, { play: welcomesMotion() });
+  }
+
+  async openFile(file: File): Promise<void> {
+    const isSource = /\.star$/i.test(file.name);
+    if (isSource) {
+      this.edit({ source: await file.text(), name: file.name });
+    }
+    await this.bench.open({ model: { file: await readFile(file) } }, { play: welcomesMotion() });
+    this.store.setState({ toasts: [] });
+    if (!isSource) {
+      location.hash = linkTo("run");
+    }
+  }
+
+  private async greet({ runs, given, file }: Events["hello"]): Promise<void> {
+    const first = !this.greeted;
+    this.greeted = true;
+    if (first && file && currentRoute().page === "") {
+      location.replace(linkTo("build"));
+    }
+    if (runs.length > 0) {
+      await Promise.all([this.bench.resume(runs), first && this.followLink()]);
+    } else if (!first && (await this.bench.reopen())) {
+      this.say("The engine was restarted, so the run has started again.");
+    } else if (linkedModel()) {
+      await this.followLink();
+    } else {
+      const model = given ? { given } : file ? { source: file.source, name: file.name } : { builtin: showpiece };
+      await this.bench.open({ model }, { play: welcomesMotion(), endless: "builtin" in model });
+    }
+  }
+
+  private async followLink(): Promise<void> {
+    const builtin = linkedModel();
+    const { runs, opening } = this.bench.state;
+    if (this.greeted && builtin && (opening || builtin !== runs[0]?.builtin)) {
+      await this.bench.open({ model: { builtin } }, { play: welcomesMotion() });
+    }
+  }
+}
+
+function linkedModel(): string | undefined {
+  const { page, item } = currentRoute();
+  return page === "run" ? item : undefined;
+}
+
+function welcomesMotion(): boolean {
+  return !matchMedia("(prefers-reduced-motion: reduce)").matches;
+}
+
+export const StudioContext = createContext<Studio | undefined>(undefined);
+
+export function useStudio(): Studio {
+  const studio = useContext(StudioContext);
+  if (!studio) {
+    throw new Error("a page must lie inside App");
+  }
+  return studio;
+}
+
+export function useRuns<T>(select: (state: RunsState) => T): T {
+  return useStore(useStudio().bench.store, select);
+}
+
+export function useShell<T>(select: (state: ShellState) => T): T {
+  return useStore(useStudio().store, select);
+}
