@@ -34,6 +34,8 @@ export default defineConfig({
     // The server's content policy allows no font as a data URL.
     assetsInlineLimit: 0,
     chunkSizeWarningLimit: 1000,
+    // These have light-dark(). Rewritten for older ones, it would not follow the colour scheme of a part of the page.
+    cssTarget: ["chrome123", "firefox120", "safari17.5"],
     license: { fileName: "licenses.md" },
     reportCompressedSize: false,
   },
