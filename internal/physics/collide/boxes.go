@@ -158,13 +158,20 @@ func (p *boxPair) collide(margin float64, cache *Cache, m *Manifold) {
 		face = *cache
 	}
 	*cache = face
-	p.touchFace(face, margin, m)
-	// A face's gap is that of a corner which clipping may remove. If what is left is as deep
-	// as the edges are, the face tells the same story with more points.
-	if edges.Axis != 0 && (m.Count == 0 || math.Abs(m.Deepest().Separation-edgeGap) > edgeBias) {
-		*cache = edges
-		p.touchEdges(edges, edgeGap, m)
+	if edges.Axis == 0 {
+		p.touchFace(face, margin, m)
+		return
 	}
+	// A face's gap is that of a corner which clipping may remove. If it faces as the edges do, and
+	// what is left of it is as deep, it tells the same story with more points.
+	normal := p.normal(edges)
+	if normal.Dot(p.normal(face)) > level {
+		if p.touchFace(face, margin, m); m.Count > 0 && math.Abs(m.Deepest().Separation-edgeGap) <= edgeBias {
+			return
+		}
+	}
+	*cache = edges
+	p.touchEdges(edges, normal, edgeGap, m)
 }
 
 // touchFace clips, to a face of one box, the face of the other that most opposes it.
@@ -195,8 +202,8 @@ func touchBoxFace(half *[3]float64, axis int, other *[3]float64, centre geom.Vec
 	face.touch(normal, half[axis], margin, id|faceID(axis, side)<<12|faceID(j, toward)<<8, m)
 }
 
-func (p *boxPair) touchEdges(edges Cache, gap float64, m *Manifold) {
-	normal, axes := p.normal(edges), p.axes()
+func (p *boxPair) touchEdges(edges Cache, normal geom.Vec, gap float64, m *Manifold) {
+	axes := p.axes()
 	a, idA := boxEdge(vec(&p.halfA), int(edges.A), normal)
 	b, idB := boxEdge(vec(&p.halfB), int(edges.B), axes.Undo(normal).Neg())
 	b = segment{vec(&p.offset).Add(axes.Apply(b.from)), axes.Apply(b.along)}

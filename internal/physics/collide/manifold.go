@@ -87,7 +87,7 @@ func (m *Manifold) spread(points []Point) {
 	const (
 		lean   = 0.002 // depth that a unit sideways is worth: of level points, an outer one leads
 		better = 1.02  // a later point must win clearly, or rounding would pick among equals
-		least  = 1e-8  // squared length, or area, that is worth a point
+		least  = 1e-7  // squared length, or area, that is worth a point
 	)
 	side := across(m.Normal)
 	side = side.AddScaled(0.618, m.Normal.Cross(side)).Scale(lean)

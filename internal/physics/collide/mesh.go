@@ -13,6 +13,8 @@ type Mesh struct {
 	vertices  []geom.Vec
 	triangles [][3]int32
 	beyond    [][3]int32 // the far vertex of the triangle across each edge, or -1
+	rings     []int32    // the triangles at each vertex, vertex after vertex
+	ringStart []int32
 	tree      tree
 }
 
@@ -88,41 +90,31 @@ func (m *Mesh) index() {
 			solid = append(solid, int32(i))
 		}
 	}
-	m.link(solid)
+	m.ring(solid)
+	m.link()
 	m.tree.build(solid, m.triangleBounds)
 }
 
-// link finds the neighbours of the given triangles, by sorting their edges: first into a
-// bucket for the lower vertex, and there by the higher.
-func (m *Mesh) link(solid []int32) {
+// link finds the triangles' neighbours, by sorting the edges that lead from each vertex to a higher one.
+func (m *Mesh) link() {
 	m.beyond = make([][3]int32, len(m.triangles))
-	ends := make([]int, len(m.vertices)+1)
-	for _, i := range solid {
-		for k, v := range m.triangles[i] {
-			ends[min(v, m.triangles[i][following[k][0]])+1]++
-		}
-	}
-	for v := range m.vertices {
-		ends[v+1] += ends[v]
-	}
-	edges := make([]edgeKey, 3*len(solid))
-	for _, i := range solid {
-		for k, v := range m.triangles[i] {
-			w := m.triangles[i][following[k][0]]
-			edges[ends[min(v, w)]] = edgeKey(max(v, w))<<33 | edgeKey(i)<<2 | edgeKey(k)
-			ends[min(v, w)]++
-		}
-	}
-	start := 0
-	for _, end := range ends[:len(m.vertices)] {
-		slices.Sort(edges[start:end])
-		for start < end {
-			next := start + 1
-			for next < end && edges[next]>>33 == edges[start]>>33 {
-				next++
+	var edges []edgeKey
+	for v := range int32(len(m.vertices)) {
+		edges = edges[:0]
+		for _, i := range m.around(v) {
+			for k, from := range m.triangles[i] {
+				if to := m.triangles[i][following[k][0]]; min(from, to) == v {
+					edges = append(edges, edgeKey(max(from, to))<<33|edgeKey(i)<<2|edgeKey(k))
+				}
 			}
-			m.join(edges[start:next])
-			start = next
+		}
+		slices.Sort(edges)
+		start := 0
+		for i := range edges {
+			if i+1 == len(edges) || edges[i+1]>>33 != edges[i]>>33 {
+				m.join(edges[start : i+1])
+				start = i + 1
+			}
 		}
 	}
 }
@@ -165,11 +157,38 @@ func (m *Mesh) onward(i, k int, far int32) geom.Vec {
 	return along.Cross(m.vertices[far].Sub(from)).Cross(along).Unit()
 }
 
-// load sets the corners and the normal of t to those of triangle i, seen from a frame.
-// It returns the normal as the corners wind.
-func (m *Mesh) load(t *triangle, i int32, origin geom.Vec, axes *geom.Mat) geom.Vec {
-	for k, v := range m.triangles[i] {
-		t.corners[k] = axes.Undo(m.vertices[v].Sub(origin))
+// ring lists the triangles at each vertex.
+func (m *Mesh) ring(solid []int32) {
+	m.ringStart = make([]int32, len(m.vertices)+1)
+	for _, i := range solid {
+		for _, v := range m.triangles[i] {
+			m.ringStart[v]++
+		}
 	}
-	return t.setPlane()
+	for v := range m.vertices {
+		m.ringStart[v+1] += m.ringStart[v]
+	}
+	m.rings = make([]int32, 3*len(solid))
+	for _, i := range solid {
+		for _, v := range m.triangles[i] {
+			m.ringStart[v]--
+			m.rings[m.ringStart[v]] = i
+		}
+	}
+}
+
+// around returns the triangles that meet at a vertex.
+func (m *Mesh) around(v int32) []int32 { return m.rings[m.ringStart[v]:m.ringStart[v+1]] }
+
+// peak reports whether no edge rises from a vertex in a direction.
+func (m *Mesh) peak(v int32, up geom.Vec) bool {
+	for _, i := range m.around(v) {
+		for _, w := range m.triangles[i] {
+			edge := m.vertices[w].Sub(m.vertices[v])
+			if height := edge.Dot(up); height > 0 && height > rise*edge.Len() {
+				return false
+			}
+		}
+	}
+	return true
 }

@@ -42,8 +42,11 @@ func (m *Mesh) Collide(s Shape, p geom.Pose, margin float64, scratch *Scratch, o
 
 // collideTriangle fills found in the frame of the shape.
 func (m *Mesh) collideTriangle(i int32, s Shape, origin geom.Vec, axes *geom.Mat, margin float64, found *Manifold) {
-	var t triangle
-	wound := m.load(&t, i, origin, axes)
+	t := triangle{mesh: m, index: i, axes: *axes}
+	for k, v := range m.triangles[i] {
+		t.corners[k] = axes.Undo(m.vertices[v].Sub(origin))
+	}
+	wound := t.setPlane()
 	if s.Form == Box && t.faceAxis(s.Half).gap > margin {
 		return
 	}

@@ -83,17 +83,21 @@ func enterBall(from, along geom.Vec, radius float64) float64 {
 
 // Ray finds where a ray first crosses the mesh, from either side.
 func (m *Mesh) Ray(origin, motion geom.Vec) (hit Hit, ok bool) {
-	b := newBeam(origin, geom.Vec{}, motion)
+	b, length := newBeam(origin, geom.Vec{}, motion), motion.Len()
 	m.sweep(&b, func(i int32) {
 		corners := m.Triangle(int(i))
 		p, q, r := corners[0].Sub(origin), corners[1].Sub(origin), corners[2].Sub(origin)
-		// Two triangles compute the same volume, negated, for the edge that they share: no ray slips between.
+		// The ray passes all three edges on one side. The slack covers rounding, so that none slips between triangles.
+		slack := 1e-14 * length * max(p.Dot(p), q.Dot(q), r.Dot(r))
 		u, v, w := motion.Dot(p.Cross(q)), motion.Dot(q.Cross(r)), motion.Dot(r.Cross(p))
-		if min(u, v, w) < 0 && max(u, v, w) > 0 {
+		if min(u, v, w) < -slack && max(u, v, w) > slack {
 			return
 		}
 		normal := corners[1].Sub(corners[0]).Cross(corners[2].Sub(corners[0])).Unit()
 		rate := normal.Dot(motion)
+		if math.Abs(rate) <= glancing*length {
+			return
+		}
 		if t := normal.Dot(p) / rate; t >= 0 && t <= b.reach && (!ok || t < b.reach || i < hit.Triangle) {
 			normal = normal.Scale(-sign(rate))
 			hit, ok, b.reach = Hit{t, origin.AddScaled(t, motion), normal, normal, i}, true, t

@@ -9,11 +9,11 @@ import (
 // A triangle alone would stop a sliding body at its rim, though the surface goes on: a
 // ghost contact. So a normal that leans out over an edge is admitted only if the
 // triangle beyond that edge falls away from it. That one rule serves flat, concave and
-// convex edges, from either side.
+// convex edges, from either side. At a corner, every edge that meets there must fall away.
 
 const (
 	// rise is the sine by which a neighbour may rise toward a normal and still admit it.
-	rise = 1e-3
+	rise = 1e-7
 	// graze is the overlap under which a box is taken to be beside a triangle, not through it.
 	graze = 0.02
 )
@@ -25,6 +25,10 @@ type triangle struct {
 	normal  geom.Vec    // on the side of the shape
 	out     [3]geom.Vec // in the plane, out of the triangle across each edge
 	onward  [3]geom.Vec // in the neighbour's plane, away from each edge; zero without a neighbour
+
+	mesh  *Mesh // nil if the triangle is taken alone
+	index int32
+	axes  geom.Mat // of the frame
 }
 
 func (t *triangle) edge(k int) segment {
@@ -46,6 +50,11 @@ func (t *triangle) setSides(wound geom.Vec) {
 
 // flat reports whether the surface bends by under 5° at an edge.
 func (t *triangle) flat(k int) bool { return t.onward[k].Dot(t.out[k]) > level }
+
+// peak reports whether the surface falls away from a corner on all sides, as seen along a normal.
+func (t *triangle) peak(k int, normal geom.Vec) bool {
+	return t.mesh == nil || t.mesh.peak(t.mesh.triangles[t.index][k], t.axes.Apply(normal))
+}
 
 // covers reports whether a point lies over the triangle.
 func (t *triangle) covers(p geom.Vec) bool {
@@ -86,8 +95,9 @@ func (t *triangle) approach(core segment) (approach, int) {
 	return best, edge
 }
 
-// touchRoundFace gives the contact of a round shape with the triangle's face.
-func (t *triangle) touchRoundFace(core segment, radius, margin float64, m *Manifold) {
+// touchRoundFace gives the contact of a round shape with the triangle's face. What lies below
+// the face by more than the nearest approach is behind the triangle, not through it.
+func (t *triangle) touchRoundFace(core segment, nearest approach, radius, margin float64, m *Manifold) {
 	over := span{0, 1}
 	for k := range t.out {
 		over.clip(core, t.out[k], t.out[k].Dot(t.corners[k])+tiny)
@@ -98,7 +108,7 @@ func (t *triangle) touchRoundFace(core segment, radius, margin float64, m *Manif
 	}
 	for i, at := range [2]float64{over.low, over.high} {
 		end := approach{at, t.normal.Dot(core.at(at).Sub(t.corners[0])), t.normal}
-		if end.distance-radius <= margin && (i == 0 || core.along != geom.Vec{}) {
+		if end.distance-radius <= margin && end.distance > nearest.distance-overhang && (i == 0 || core.along != geom.Vec{}) {
 			m.add(end.point(core, radius, uint32(1+i)))
 		}
 	}
@@ -114,20 +124,19 @@ func (t *triangle) collideRound(core segment, radius, margin float64, m *Manifol
 	case k >= 0 && t.admitsAt(k, core.at(nearest.t), nearest.normal):
 		touchAlong(t.edge(k), core, radius, margin, nearest, m)
 	default:
-		t.touchRoundFace(core, radius, margin, m)
+		t.touchRoundFace(core, nearest, radius, margin, m)
 	}
 }
 
 // admitsAt reports whether a normal is admitted at the place on edge k that is nearest to p.
 func (t *triangle) admitsAt(k int, p, normal geom.Vec) bool {
-	other := k
-	switch at := t.edge(k).nearest(p); {
-	case at < tiny:
-		other = following[k][1]
-	case at > 1-tiny:
-		other = following[k][0]
+	switch t.edge(k).nearest(p) {
+	case 0:
+		return t.peak(k, normal)
+	case 1:
+		return t.peak(following[k][0], normal)
 	}
-	return t.onward[k].Dot(normal) <= rise && t.onward[other].Dot(normal) <= rise
+	return t.onward[k].Dot(normal) <= rise
 }
 
 // A boxAxis is a direction that may part a triangle from a box about the origin.
@@ -193,8 +202,7 @@ func (t *triangle) admits(a *boxAxis) bool {
 			top = k
 		}
 	}
-	before := following[top][1]
-	return (!t.flat(top) || !t.flat(before)) && t.onward[top].Dot(a.normal) <= rise && t.onward[before].Dot(a.normal) <= rise
+	return t.peak(top, a.normal)
 }
 
 func (t *triangle) collideBox(half geom.Vec, margin float64, m *Manifold) {
@@ -215,9 +223,14 @@ func (t *triangle) collideBox(half geom.Vec, margin float64, m *Manifold) {
 			best = *a
 		}
 	}
-	if widest > -graze && best.gap < widest-graze {
-		return // the box only brushes the rim, and a neighbour has the true contact
+	t.touchBox(half, &best, margin, m)
+	if m.Count > 0 && widest > -graze && m.Deepest().Separation < widest-graze {
+		m.Count = 0 // the box only brushes the rim, and a neighbour has the true contact
 	}
+}
+
+// touchBox gives the contact along an axis.
+func (t *triangle) touchBox(half geom.Vec, best *boxAxis, margin float64, m *Manifold) {
 	var face polygon
 	sizes, i := parts(half), longest(best.normal)
 	side := -sign(best.normal.Axis(i))
