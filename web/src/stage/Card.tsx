@@ -26,7 +26,8 @@ function Typed({ id, field, value, onChange }: ValueProps): ReactElement {
       className="field"
       autoComplete="off"
       spellCheck={false}
-      value={draft?.text ?? brief(value, 6)}
+      value={draft?.text ?? (value === null ? "" : brief(value, 6))}
+      placeholder={value === null ? "not finite" : undefined}
       onFocus={(event) => setDraft({ text: event.target.value, edited: false })}
       onChange={(event) => setDraft({ text: event.target.value, edited: true })}
       onBlur={finish}

@@ -226,7 +226,7 @@ export class FlatScene implements Scene {
       renderer.draw(sheet, drawing);
       resolution = renderer.resolution ?? resolution;
     }
-    sheet.flush();
+    sheet.flush(viewport.bounds);
     const { followed } = frame.status;
     if (followed?.at) {
       sheet.ring(followed.at, radiusAt(this.drawingOf(followed.kind), followed.at));

@@ -1,4 +1,4 @@
-import type { Label, Layer } from "../live/protocol";
+import type { Box, Label, Layer } from "../live/protocol";
 import { type Bitmap, wordsOf } from "./bitmap";
 import { type Batch, rasteriseMarks, traceMarks } from "./marks";
 import { rasteriseImage } from "./raster";
@@ -72,8 +72,8 @@ export class Sheet {
     }
   }
 
-  /** Replaces the picture with all that was added. */
-  flush(): void {
+  /** Replaces the picture with all that was added. Marks are cut off at `bounds`, as in a PNG. */
+  flush(bounds?: Box): void {
     const { context, jobs, labels } = this;
     const { width, height } = this.canvas;
     this.jobs = [];
@@ -95,6 +95,9 @@ export class Sheet {
     for (const job of jobs.slice(rasterised)) {
       job.trace?.();
     }
+    if (bounds) {
+      this.trim(bounds);
+    }
     this.write(labels);
   }
 
@@ -109,6 +112,18 @@ export class Sheet {
     context.strokeStyle = this.theme.ring;
     context.lineWidth = 2 * ratio;
     context.stroke();
+  }
+
+  private trim({ x, y, w, h }: Box): void {
+    const { context, transform } = this;
+    const { width, height } = this.canvas;
+    const [left = 0, top = 0] = toPixel(transform, [x, y]).map(Math.round);
+    const [right = 0, bottom = 0] = toPixel(transform, [x + w, y + h]).map(Math.round);
+    context.fillStyle = this.theme.backdrop;
+    context.fillRect(0, 0, Math.max(left, 0), height);
+    context.fillRect(0, 0, width, Math.max(top, 0));
+    context.fillRect(Math.max(right, left + 1), 0, width, height);
+    context.fillRect(0, Math.max(bottom, top + 1), width, height);
   }
 
   private write(labels: { label: Label; size: number }[]): void {
