@@ -1,0 +1,125 @@
+package rigid
+
+import "github.com/orrery/orrery/internal/physics/geom"
+
+// An island is the dynamic bodies that contacts join. It sleeps and wakes as one.
+// Islands are not kept: they are found from the contacts when one might sleep, or must wake.
+
+const (
+	calmSpeed = 0.05 // metres a second, of a body's fastest point
+	calmSteps = 32
+)
+
+// An island is a node of a disjoint-set forest over the solver's slots.
+type island struct {
+	parent   int32
+	restless bool
+}
+
+// Wake wakes a body and its island.
+func (w *World) Wake(id ID) {
+	if b := w.find(id); b != nil {
+		w.wake(b)
+	}
+}
+
+func (w *World) wake(b *body) {
+	b.calm, b.digest = 0, 0
+	if b.awake {
+		return
+	}
+	next := len(w.awake)
+	w.rouse(b)
+	for ; next < len(w.awake) && b.Mode == Dynamic; next++ {
+		for _, e := range w.awake[next].edges {
+			if e.other.Asleep && e.contact.binds() {
+				w.rouse(e.other)
+			}
+		}
+	}
+}
+
+func (w *World) rouse(b *body) {
+	b.awake, b.Asleep, b.calm, b.digest = true, false, 0, 0
+	w.awake = append(w.awake, b)
+}
+
+// wakeAround wakes what might rest on a body.
+func (w *World) wakeAround(b *body) {
+	for _, e := range b.edges {
+		if e.other.Mode == Dynamic && e.contact.binds() {
+			w.wake(e.other)
+		}
+	}
+}
+
+// binds is true also of bodies that were added asleep, and have never been collided.
+func (c *contact) binds() bool { return len(c.patches) > 0 || c.fresh }
+
+// wakeTouched wakes the sleepers that awake bodies have reached, and reports whether there were any.
+func (w *World) wakeTouched() bool {
+	if !w.config.Sleep {
+		return false
+	}
+	before := len(w.awake)
+	for _, v := range w.visits {
+		switch c := v.contact; {
+		case v.patches == 0:
+		case v.a == 0 && c.a.Asleep:
+			w.wake(c.a)
+		case v.b == 0 && c.b.Asleep:
+			w.wake(c.b)
+		}
+	}
+	return len(w.awake) > before
+}
+
+// fallAsleep takes calm islands, and driven bodies at rest, off the list of the awake.
+func (w *World) fallAsleep() {
+	anyCalm := false
+	for _, b := range w.awake {
+		anyCalm = anyCalm || b.calm == calmSteps
+	}
+	if anyCalm {
+		w.findIslands()
+	}
+	kept := w.awake[:0]
+	for _, b := range w.awake {
+		if b.Mode == Dynamic && anyCalm && !w.islands[w.islandOf(b.slot)].restless ||
+			b.Mode != Dynamic && b.Vel == (geom.Vec{}) && b.Spin == (geom.Vec{}) {
+			b.sleep()
+		} else {
+			kept = append(kept, b)
+		}
+	}
+	w.awake = kept
+}
+
+// findIslands counts an awake driven body into the islands that it touches. It is never calm, so they stay awake.
+func (w *World) findIslands() {
+	w.islands = resized(w.islands, len(w.awake)+1)
+	for _, b := range w.awake {
+		w.islands[b.slot] = island{b.slot, b.calm < calmSteps}
+	}
+	for _, v := range w.visits {
+		if v.patches > 0 && v.a != 0 && v.b != 0 {
+			a, b := w.islandOf(v.a), w.islandOf(v.b)
+			a, b = min(a, b), max(a, b)
+			w.islands[b].parent = a
+			w.islands[a].restless = w.islands[a].restless || w.islands[b].restless
+		}
+	}
+}
+
+func (w *World) islandOf(slot int32) int32 {
+	for w.islands[slot].parent != slot {
+		above := w.islands[w.islands[slot].parent].parent
+		w.islands[slot].parent, slot = above, above
+	}
+	return slot
+}
+
+func (b *body) sleep() {
+	b.awake, b.Asleep, b.slot, b.calm = false, b.Mode == Dynamic, 0, 0
+	b.Vel, b.Spin = geom.Vec{}, geom.Vec{}
+}

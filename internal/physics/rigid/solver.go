@@ -1,0 +1,151 @@
+package rigid
+
+import (
+	"math"
+	"math/bits"
+)
+
+// The soft step.
+//
+// A contact point is a damped spring on its separation s. With effective mass m, angular
+// frequency ω and damping ratio ζ, its stiffness is k = mω² and its damping c = 2mζω.
+// Implicit Euler over a substep h asks for the impulse
+//
+//	λ = -h·(k·(s + h·v) + c·v)
+//
+// where v is the speed of parting once λ has acted. If the impulse so far is λ₀ and the speed
+// so far v₀, then v = v₀ + (λ - λ₀)/m. Putting that in and writing a = hω·(2ζ + hω),
+//
+//	λ = a/(1 + a) · (λ₀ - m·(v₀ + s·ω/(2ζ + hω)))
+//
+// and never below zero, as contacts do not pull. A point that is still apart gets the same rule
+// with the factors 1 and 1/h: it may close its gap in this substep and no more.
+//
+// Each substep integrates velocities, applies the last impulses again, makes one pass with the
+// springs, integrates positions, and makes one rigid pass that adds friction and takes back the
+// speed which the springs gave. Contacts are found once a step; within it, separations follow
+// the bodies to first order, which is exact for a rolling sphere.
+//
+// No two constraints of a colour move the same body, so a colour gives the same bits in any
+// order, on any number of threads or vector lanes.
+
+const (
+	substeps     = 4
+	contactHertz = 30 // and twice that against what cannot be moved
+	dampingRatio = 10
+	maxPushOut   = 3 // metres a second
+	bounceSpeed  = 1 // metres a second, under which nothing bounces
+
+	// Colour 0 is for constraints that found no other. They are solved in order, on one thread.
+	colours = 32
+)
+
+// A spring is the two factors of the rule above.
+type spring struct{ scale, rate float64 }
+
+// Indexes of solver.springs.
+const (
+	gapSpring = iota
+	softSpring
+	stiffSpring
+)
+
+type solver struct {
+	h       float64
+	springs [4]spring
+	motions []motion // by slot; slot 0 is at rest, and stands for all that is not awake
+	movers  []mover
+	used    []uint32 // by slot, the colours that it has
+	seats   [colours][]seat
+	rows    [][]seat // by block
+	blocks  []block
+	starts  [colours + 1]int // of each colour's blocks
+}
+
+// A seat is a patch that is to be solved.
+type seat struct {
+	contact *contact
+	a, b    int32
+	patch   uint8
+}
+
+func (s *solver) tune(dt float64) {
+	s.h = dt / substeps
+	soft := func(hertz float64) spring {
+		omega := float64(2 * math.Pi * hertz)
+		damping := 2*dampingRatio + float64(s.h*omega)
+		a := float64(s.h * omega * damping)
+		return spring{a / (1 + a), omega / damping}
+	}
+	hertz := min(contactHertz, 0.125/s.h) // a long step cannot follow a fast spring
+	s.springs = [4]spring{gapSpring: {1, 1 / s.h}, softSpring: soft(hertz), stiffSpring: soft(2 * hertz)}
+}
+
+func (w *World) solve() {
+	const bodyGrain, blockGrain = 128, 8
+	s, slots := &w.solver, len(w.awake)+1
+	s.motions, s.movers = resized(s.motions, slots), resized(s.movers, slots)
+	s.motions[0], s.movers[0] = motion{}, mover{}
+	w.share((*World).loadBodies, 1, slots, bodyGrain)
+	bouncy := w.colour()
+	w.share((*World).prepare, 0, len(s.blocks), blockGrain)
+	byColour := func(pass job) {
+		pass(w, 0, s.starts[1], 0)
+		for c := 1; c < colours; c++ {
+			w.share(pass, s.starts[c], s.starts[c+1], blockGrain)
+		}
+	}
+	for range substeps {
+		w.share((*World).integrateVelocities, 1, slots, bodyGrain)
+		byColour((*World).warmStart)
+		byColour((*World).push)
+		w.share((*World).integratePositions, 1, slots, bodyGrain)
+		byColour((*World).relax)
+	}
+	if bouncy {
+		byColour((*World).bounce)
+	}
+	w.share((*World).storeImpulses, 0, len(s.blocks), blockGrain)
+	w.share((*World).storeBodies, 1, slots, bodyGrain)
+}
+
+// colour deals the patches into colours and those into blocks, and reports whether any may bounce.
+// Contacts with what cannot move take the last colours, so that the ground has the last word.
+func (w *World) colour() (bouncy bool) {
+	s := &w.solver
+	s.used = resized(s.used, len(s.movers))
+	s.used[0] = 0
+	for _, b := range w.awake {
+		s.used[b.slot] = 0
+		if b.Mode == Dynamic {
+			s.used[b.slot] = 1
+		}
+	}
+	for c := range s.seats {
+		s.seats[c] = s.seats[c][:0]
+	}
+	for _, v := range w.visits {
+		bouncy = bouncy || v.bouncy
+		a, b := &s.used[v.a], &s.used[v.b]
+		for i := range v.patches {
+			free := ^(*a | *b)
+			c := bits.TrailingZeros32(free) % colours
+			if *a&*b&1 == 0 {
+				c = bits.Len32(free >> 1)
+			}
+			// Bit 0 marks a dynamic body: only those take a colour up.
+			*a |= *a & 1 << c
+			*b |= *b & 1 << c
+			s.seats[c] = append(s.seats[c], seat{v.contact, v.a, v.b, i})
+		}
+	}
+	s.rows = s.rows[:0]
+	for c, seats := range &s.seats {
+		for i := 0; i < len(seats); i += width {
+			s.rows = append(s.rows, seats[i:min(i+width, len(seats))])
+		}
+		s.starts[c+1] = len(s.rows)
+	}
+	s.blocks = resized(s.blocks, len(s.rows))
+	return bouncy
+}
