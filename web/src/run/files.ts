@@ -15,8 +15,12 @@ export function readFile(file: File): Promise<FileData> {
 export function saveFile({ name, content, type }: FileData & { type: string }): void {
   const text = atob(content);
   const bytes = new Uint8Array(text.length).map((_, i) => text.charCodeAt(i));
+  saveBlob(name, new Blob([bytes], { type }));
+}
+
+export function saveBlob(name: string, blob: Blob): void {
   const link = document.createElement("a");
-  link.href = URL.createObjectURL(new Blob([bytes], { type }));
+  link.href = URL.createObjectURL(blob);
   link.download = name;
   link.click();
   // Some browsers read the blob only once the person has chosen where it goes.
