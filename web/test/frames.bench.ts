@@ -102,7 +102,7 @@ test.each([
   { name: "Life, 1024²", args: ["life", "--set", "size=1024"], marks: 1024 * 1024 },
   { name: "50,000 boids", args: ["boids", "--set", "count=50000"], marks: 50_000 },
 ])("$name", async ({ name, args, marks }) => {
-  const { page, close } = await openStudio({ args, viewport });
+  const { page, close } = await openStudio({ args, viewport, reducedMotion: "reduce" });
   await page.locator(".stage-canvas[aria-label*=':']").waitFor();
   await page.addInitScript(installProbe);
   await page.reload();

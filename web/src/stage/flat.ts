@@ -216,7 +216,7 @@ export class FlatScene implements Scene {
     this.measure();
     const { sheet, viewport, frame, host } = this;
     if (!viewport || !frame) {
-      sheet.flush();
+      sheet.flush({ x: 0, y: 0, w: 0, h: 0 });
       return;
     }
     sheet.transform = transformOf(viewport, host.link.get());

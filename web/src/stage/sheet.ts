@@ -1,9 +1,9 @@
 import type { Box, Label, Layer } from "../live/protocol";
-import { type Bitmap, wordsOf } from "./bitmap";
+import { type Bitmap, fillBox, wordsOf } from "./bitmap";
 import { type Batch, rasteriseMarks, traceMarks } from "./marks";
 import { rasteriseImage } from "./raster";
 import { inSight } from "./shapes";
-import { type Point, type Transform, toPixel } from "./viewport";
+import { clamp, type Point, type Transform, toPixel } from "./viewport";
 
 /** How a view wants its layers drawn. Lengths are in CSS pixels. */
 export interface Style {
@@ -73,31 +73,35 @@ export class Sheet {
   }
 
   /** Replaces the picture with all that was added. Marks are cut off at `bounds`, as in a PNG. */
-  flush(bounds?: Box): void {
+  flush(bounds: Box): void {
     const { context, jobs, labels } = this;
     const { width, height } = this.canvas;
     this.jobs = [];
     this.labels = [];
+    const { x, y, w, h } = this.pixelsOf(bounds);
     const rasterised = jobs.findLastIndex((job) => !job.trace) + 1;
+    context.fillStyle = this.theme.backdrop;
     if (rasterised > 0) {
       if (this.image?.width !== width || this.image.height !== height) {
         this.image = new ImageData(width, height);
       }
-      const bitmap = { width, height, pixels: wordsOf(this.image.data).fill(this.backdrop) };
+      const bitmap = { width, height, pixels: wordsOf(this.image.data) };
+      fillBox(bitmap, x, y, x + w, y + h, this.backdrop);
       for (const job of jobs.slice(0, rasterised)) {
         job.rasterise(bitmap);
       }
-      context.putImageData(this.image, 0, 0);
+      context.putImageData(this.image, 0, 0, x, y, w, h);
     } else {
-      context.fillStyle = this.theme.backdrop;
-      context.fillRect(0, 0, width, height);
+      context.fillRect(x, y, w, h);
     }
     for (const job of jobs.slice(rasterised)) {
       job.trace?.();
     }
-    if (bounds) {
-      this.trim(bounds);
-    }
+    context.fillStyle = this.theme.backdrop;
+    context.fillRect(0, 0, width, y);
+    context.fillRect(0, y, x, h);
+    context.fillRect(x + w, y, width, h);
+    context.fillRect(0, y + h, width, height);
     this.write(labels);
   }
 
@@ -114,16 +118,14 @@ export class Sheet {
     context.stroke();
   }
 
-  private trim({ x, y, w, h }: Box): void {
-    const { context, transform } = this;
+  /** The whole pixels of the canvas that a box covers, which are at least one. */
+  private pixelsOf(box: Box): Box {
     const { width, height } = this.canvas;
-    const [left = 0, top = 0] = toPixel(transform, [x, y]).map(Math.round);
-    const [right = 0, bottom = 0] = toPixel(transform, [x + w, y + h]).map(Math.round);
-    context.fillStyle = this.theme.backdrop;
-    context.fillRect(0, 0, Math.max(left, 0), height);
-    context.fillRect(0, 0, width, Math.max(top, 0));
-    context.fillRect(Math.max(right, left + 1), 0, width, height);
-    context.fillRect(0, Math.max(bottom, top + 1), width, height);
+    const [left, top] = toPixel(this.transform, [box.x, box.y]);
+    const [right, bottom] = toPixel(this.transform, [box.x + box.w, box.y + box.h]);
+    const x = clamp(Math.round(left), 0, width - 1);
+    const y = clamp(Math.round(top), 0, height - 1);
+    return { x, y, w: clamp(Math.round(right), x + 1, width) - x, h: clamp(Math.round(bottom), y + 1, height) - y };
   }
 
   private write(labels: { label: Label; size: number }[]): void {
