@@ -37,10 +37,7 @@ export function mountPlot(host: HTMLElement, store: Workbench["store"], options:
   };
   const draw = (): void => {
     const state = store.getState();
-    const data = overlay(
-      state.runs.map(({ run }) => state.series[run]),
-      options.metric,
-    );
+    const data = overlay(state.runs.map(({ run }) => state.series[run]).reverse(), options.metric);
     const first = data[0][0] ?? 0;
     span = { first, last: Math.max(data[0].at(-1) ?? 0, first + 1) };
     drawn = state.series;
@@ -89,14 +86,19 @@ function describe(host: HTMLElement, { sides, stepped, onHover }: PlotOptions): 
     points: { show: false },
   });
   const hover = ({ cursor: { idx }, data: [steps, ...columns] }: uPlot): void =>
-    onHover(idx == null ? undefined : { step: steps[idx] ?? 0, values: columns.map((column) => column[idx]) });
+    onHover(
+      idx == null ? undefined : { step: steps[idx] ?? 0, values: columns.map((column) => column[idx]).reverse() },
+    );
   return {
     width: host.clientWidth,
     height: host.clientHeight,
-    padding: [8, 10, 0, 0],
+    padding: [8, 16, 0, 0],
     legend: { show: false },
     cursor: { y: false, drag: { x: false, y: false }, points: { size: 6 } },
-    scales: { x: { time: false, range: (_, min, max) => [min ?? 0, Math.max(max ?? 0, (min ?? 0) + 1)] } },
+    scales: {
+      y: { range: (_, min, max) => (min || max ? uPlot.rangeNum(min, max, 0.1, true) : [0, 1]) },
+      x: { time: false, range: (_, min, max) => [min ?? 0, Math.max(max ?? 0, (min ?? 0) + 1)] },
+    },
     axes: [
       { ...axis, size: 18, space: 56, incrs: wholeSteps, grid: { show: false } },
       {
@@ -106,7 +108,8 @@ function describe(host: HTMLElement, { sides, stepped, onHover }: PlotOptions): 
         grid: { stroke: color("--line", 70), width: 1 },
       },
     ],
-    series: [{}, ...Array.from({ length: sides }, (_, side) => line(side))],
+    // A is drawn last, so that the past which both share has its colour.
+    series: [{}, ...Array.from({ length: sides }, (_, side) => line(side)).reverse()],
     hooks: { setCursor: [hover] },
   };
 }

@@ -43,13 +43,14 @@ export function Controls({ info, refusal, onRefusal }: ControlsProps): ReactElem
             <RestartMark /> restarts
           </span>
         </h2>
+        <Seed seed={info.seed} />
         {info.params.map((param) => (
           <Param key={param.name} param={param} />
         ))}
         {info.inputs.map((input) => (
           <Input key={input.name} {...input} />
         ))}
-        <Seed seed={info.seed} />
+
         {info.warnings.length > 0 && (
           <>
             <h2 className="eyebrow">Warnings</h2>

@@ -58,7 +58,7 @@ function Clock({ run }: { run: number }): ReactElement {
           {formatValue(step)}
         </b>
       </span>
-      {time !== step && (
+      {time !== step && time !== 0 && (
         <span>
           Time <b>{time?.toFixed(2)}</b>
         </span>
@@ -96,11 +96,19 @@ function Hash({ run }: { run: number }): ReactElement {
   );
 }
 
-function Outcome({ info: { run, steps, until } }: { info: RunInfo }): ReactNode {
+const endings: Record<string, string> = {
+  stop: "Finished: the model called stop().",
+  stop_when: "Finished: the model's stop_when holds.",
+  "no events": "Finished: no events are left.",
+};
+
+function Outcome({ info: { run, steps, until, actions } }: { info: RunInfo }): ReactNode {
   // As text, because every frame brings a new object.
   const failure = useRuns((state) => JSON.stringify(state.status[run]?.failure));
   const goal = useRuns((state) => state.status[run]?.goal);
-  const stopped = useRuns((state) => state.status[run]?.stopped);
+  const reason = useRuns((state) => state.status[run]?.stopped);
+  const waitsForPlayer = reason === "no events" && actions.length > 0;
+  const stopped = reason && !waitsForPlayer && (endings[reason] ?? `Stopped: ${reason}`);
   const atLength = useRuns(
     ({ status: { [run]: now } }) => now && !now.playing && (now.step === steps || now.time === until),
   );
@@ -115,7 +123,7 @@ function Outcome({ info: { run, steps, until } }: { info: RunInfo }): ReactNode 
     (goal || stopped || atLength) && (
       <p className="run-outcome" role="status" data-goal={goal}>
         {goal && <Trophy />}
-        {goal ? "Goal reached" : stopped ? `Stopped: ${stopped}` : "The model's own length ends here. Play to go on."}
+        {goal ? "Goal reached" : stopped || "The model's own length ends here. Play to go on."}
       </p>
     )
   );

@@ -1,14 +1,18 @@
 import "./run.css";
-import { PencilLine } from "lucide-react";
-import { lazy, type ReactElement, useState } from "react";
+import { PencilLine, X } from "lucide-react";
+import { lazy, type ReactElement, type ReactNode, useState } from "react";
 import type { RunInfo } from "../live/protocol";
 import { Boundary } from "../shell/Boundary";
+import { FileButton } from "../shell/FileButton";
+import { IconButton } from "../shell/IconButton";
 import { linkTo } from "../shell/route";
 import { useRuns, useStudio } from "../shell/studio";
 import { createStageLink } from "../stage/link";
 import { Comparison } from "./Comparison";
 import { Controls } from "./Controls";
 import { DownloadMenu } from "./DownloadMenu";
+import { readFile } from "./files";
+import { Hints } from "./Hints";
 import { Pane } from "./Pane";
 import { Problem } from "./Problem";
 import { useRunKeys } from "./shortcuts";
@@ -25,7 +29,7 @@ export function RunView({ compact = false }: { compact?: boolean }): ReactElemen
   return (
     <div className="run-frame" aria-busy={opening}>
       {info ? <Runs key={generation} runs={runs} info={info} compact={compact} /> : !opening && <NoRun />}
-      {opening && <Waiting />}
+      {opening ? <Waiting /> : <InputWanted />}
     </div>
   );
 }
@@ -71,6 +75,7 @@ function Runs({ runs, info, compact }: { runs: RunInfo[]; info: RunInfo; compact
           <Boundary>
             <Charts metrics={metrics} />
           </Boundary>
+          {metrics.length <= 2 && <Hints />}
         </section>
       )}
       <Controls info={info} refusal={refusal} onRefusal={setRefusal} />
@@ -91,10 +96,32 @@ function NoRun(): ReactElement {
   );
 }
 
+function InputWanted(): ReactNode {
+  const studio = useStudio();
+  const lacking = useRuns((state) => state.lacking);
+  if (!lacking) {
+    return null;
+  }
+  const { opening, input } = lacking;
+  const supply = async (file: File): Promise<void> =>
+    studio.bench.open({ ...opening, inputs: { ...opening.inputs, [input]: await readFile(file) } });
+  return (
+    <div className="run-prompt" role="alert">
+      <span>
+        The model needs a file for <code>{input}</code>.
+      </span>
+      <FileButton className="button primary" onFile={(file) => studio.attempt(supply(file))}>
+        Choose a file
+      </FileButton>
+      <IconButton Icon={X} label="Cancel" onClick={() => studio.bench.store.setState({ lacking: undefined })} />
+    </div>
+  );
+}
+
 function Waiting(): ReactElement {
   const studio = useStudio();
   return (
-    <div className="run-waiting" role="status">
+    <div className="run-prompt" role="status">
       Opening…
       <button type="button" className="button" onClick={() => studio.attempt(studio.bench.interrupt())}>
         Stop

@@ -1,6 +1,6 @@
 import { createStore } from "zustand";
 import { mergeSeries, type Series } from "../charts/series";
-import type { Engine } from "../live/engine";
+import type { Engine, EngineError } from "../live/engine";
 import type { Commands, Difference, Proposal, RunFrame, RunInfo, Status, Verdict } from "../live/protocol";
 import { defaultSpeed } from "./speed";
 
@@ -24,6 +24,8 @@ export interface RunsState {
   opening: boolean;
   /** Why there is no run. */
   failure?: Error;
+  /** An open that failed for want of a file. */
+  lacking?: { opening: Opening; input: string };
 }
 
 export const targetRun = (state: RunsState): RunInfo | undefined => state.runs[state.target];
@@ -69,28 +71,30 @@ export class Workbench {
   /** Replaces the runs, or if the model fails, leaves them as they are. Of two opens, the later wins. */
   async open(opening: Opening, { play = true, endless = false } = {}): Promise<void> {
     const ticket = ++this.lastOpen;
-    this.store.setState({ opening: true });
+    this.store.setState({ opening: true, lacking: undefined });
     let info: RunInfo;
     try {
       info = await this.engine.call("open", opening);
     } catch (error) {
       if (ticket === this.lastOpen) {
-        this.store.setState({ opening: false, failure: error as Error });
+        const failure = error as EngineError;
+        const input = failure.code === "needs-input" ? /input (.+) needs/.exec(failure.message)?.[1] : undefined;
+        this.store.setState({ opening: false, failure, lacking: input ? { opening, input } : undefined });
       }
       throw error;
     }
     const unwanted = ticket === this.lastOpen ? this.ids : [info.run];
-    const closing = unwanted.map((run) => this.engine.call("close", { run }));
+    const work: Promise<unknown>[] = unwanted.map((run) => this.engine.call("close", { run }));
     if (ticket === this.lastOpen) {
       this.opened = opening;
       this.adopt([info]);
       const waitsForPlayer = info.clock === "events" && info.keys.length > 0;
       if (play && !waitsForPlayer) {
-        closing.push(this.play().then(() => ({})));
+        work.push(this.play());
         this.endless = endless;
       }
     }
-    await Promise.all(closing);
+    await Promise.all(work);
   }
 
   /** Takes up the runs that an engine kept. Any before the last two were left by opens cut short. */

@@ -36,7 +36,7 @@ export function TopBar({ current }: { current: Page }): ReactElement {
         onFile={(file) => studio.attempt(studio.openFile(file))}
       >
         <FolderOpen />
-        Open
+        Open file
       </FileButton>
       <ThemeSwitch />
       <KeyHelp />

@@ -2,13 +2,14 @@ import { createContext, useContext } from "react";
 import { createStore, useStore } from "zustand";
 import type { BuildProps } from "../build/Build";
 import { type Engine, EngineError } from "../live/engine";
-import type { Events } from "../live/protocol";
+import type { Events, FollowedFile } from "../live/protocol";
 import { readFile } from "../run/files";
 import { type RunsState, Workbench } from "../run/workbench";
 import { currentRoute, linkTo, onRoute } from "./route";
 
 const showpiece = "boids";
 const mostToasts = 3;
+const shownElsewhere = ["lost", "interrupted", "needs-input"];
 
 type Draft = NonNullable<BuildProps["start"]>;
 
@@ -32,11 +33,14 @@ export class Studio {
   readonly store = createStore<ShellState>(() => ({ connection: "connecting", toasts: [] }));
   private lastToast = 0;
   private greeted = false;
+  /** The texts that the followed file has had. A run of any of them is a run of the file. */
+  private readonly fileVersions = new Set<string | undefined>();
 
   constructor(readonly engine: Engine) {
     this.bench = new Workbench(engine);
     engine.on("connected", (up) => this.store.setState({ connection: up ? "connected" : "lost" }));
     engine.on("hello", (hello) => this.attempt(this.greet(hello)));
+    engine.on("file", (file) => this.attempt(this.followFile(file)));
     onRoute(() => {
       if (currentRoute().page !== "build") {
         this.store.setState({ draft: undefined });
@@ -48,7 +52,7 @@ export class Studio {
   /** Shows the failure of some work, unless the person brought it about or already sees it. */
   attempt(work: Promise<unknown>): void {
     work.catch((error: Error) => {
-      const known = error instanceof EngineError && (error.code === "lost" || error.code === "interrupted");
+      const known = error instanceof EngineError && shownElsewhere.includes(error.code ?? "");
       const { runs, failure } = this.bench.state;
       if (!known && !(runs.length === 0 && failure === error)) {
         this.say(error.message, error);
@@ -92,6 +96,9 @@ export class Studio {
   private async greet({ runs, given, file }: Events["hello"]): Promise<void> {
     const first = !this.greeted;
     this.greeted = true;
+    if (file) {
+      this.fileVersions.add(file.source);
+    }
     if (first && file && currentRoute().page === "") {
       location.replace(linkTo("build"));
     }
@@ -104,6 +111,16 @@ export class Studio {
     } else {
       const model = given ? { given } : file ? { source: file.source, name: file.name } : { builtin: showpiece };
       await this.bench.open({ model }, { play: welcomesMotion(), endless: "builtin" in model });
+    }
+  }
+
+  /** On the Build page the editor does this, since it knows of edits that are not saved. */
+  private async followFile(file: FollowedFile): Promise<void> {
+    const shown = this.fileVersions.has(this.bench.state.runs[0]?.source);
+    this.fileVersions.add(file.source);
+    if (shown && currentRoute().page !== "build") {
+      await this.bench.open({ model: { source: file.source, name: file.name } }, { play: welcomesMotion() });
+      this.store.setState({ toasts: [] });
     }
   }
 
