@@ -156,3 +156,6 @@ func resized[T any](list []T, n int) []T {
 	}
 	return make([]T, n, n+n/4)
 }
+
+// Config returns what the world was made with, defaults filled in.
+func (w *World) Config() Config { return w.config }
