@@ -66,7 +66,7 @@ func drawAgents(scene plugin.Scene) (plugin.Drawing, error) {
 // it reads their coordinates a piece at a time, which is far quicker than one by one.
 func flatPlaces(kind plugin.Kind, frame plugin.Frame) func(i int) point {
 	fields := kind.Fields()
-	if onSites(frame) || len(fields) < 2 || fields[0].Name != "x" || fields[1].Name != "y" || fields[0].Type != ir.FloatType {
+	if onSites(frame) || len(fields) < 2 || fields[0].Name != "pos.x" || fields[1].Name != "pos.y" || fields[0].Type != ir.FloatType {
 		return func(i int) point { p := kind.Point(i); return point{p[0], p[1]} }
 	}
 	size, first := min(kind.Len(), piece), -1
