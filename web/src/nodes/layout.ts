@@ -1,0 +1,62 @@
+// Statements run down the page, blocks step to the right, and values flow in from the left.
+import { follow, rootsOf } from "./graph";
+import type { Graph, GraphNode } from "./protocol";
+
+export interface Point {
+  x: number;
+  y: number;
+}
+
+export interface Size {
+  width: number;
+  height: number;
+}
+
+/** How far from a statement's left edge its way in lies, and how far apart its flows are, in pixels. */
+export const SPINE = 18;
+export const FLOW_PITCH = 36;
+
+const GAP = { across: 28, down: 10, step: 26, loose: 56 };
+
+/** A pinned node stays where it was put, and takes along those that hang from it. */
+export function layOut(
+  graph: Graph,
+  sizeOf: (node: GraphNode) => Size,
+  pins: Record<string, Point>,
+): Map<string, Point> {
+  const byId = new Map<string | undefined, GraphNode>(graph.map((node) => [node.id, node]));
+  const places = new Map<string, Point>();
+  const inputsOf = (node: GraphNode): GraphNode[] => (node.ports ?? []).flatMap((port) => byId.get(port.from) ?? []);
+
+  /** Places a node and its inputs, and returns the height that they take. */
+  function tree(node: GraphNode, wanted: Point): number {
+    const at = pins[node.id] ?? wanted;
+    places.set(node.id, at);
+    let y = at.y;
+    for (const input of inputsOf(node)) {
+      y += tree(input, { x: at.x - GAP.across - sizeOf(input).width, y }) + GAP.down;
+    }
+    return Math.max(sizeOf(node).height, y - GAP.down - at.y);
+  }
+
+  /** Places a run of statements, and returns where the next thing may go. */
+  function run(first: GraphNode | undefined, from: Point): number {
+    let { x, y } = from;
+    for (let node = first; node; node = byId.get(follow(node, "next"))) {
+      ({ x, y } = pins[node.id] ?? { x, y });
+      y += tree(node, { x, y }) + GAP.step;
+      // The rightmost flow's block comes first, so that no flow crosses a node.
+      for (const [i, flow] of [...(node.flows ?? []).entries()].slice(1).reverse()) {
+        y = run(byId.get(flow.to), { x: x + i * FLOW_PITCH, y });
+      }
+    }
+    return y;
+  }
+
+  let y = 0;
+  for (const root of rootsOf(graph)) {
+    const end = run(root, { x: root.flows || root.op === "start" ? 0 : -GAP.across - sizeOf(root).width, y });
+    y = Math.max(y, end + (root.op === "start" ? GAP.loose - GAP.step : 0));
+  }
+  return places;
+}
