@@ -74,14 +74,19 @@ func (x *axis) aim(i int, a, b *mover, anchorA, anchorB, direction geom.Vec) flo
 	return sum + arm.Dot(spin)
 }
 
-func (w *World) prepare(from, to, _ int) {
-	s := &w.solver
-	for n := from; n < to; n++ {
-		k := &s.blocks[n]
-		k.size = len(s.rows[n])
-		for i, seat := range s.rows[n] {
-			k.prepare(i, s, seat)
+func (k *block) fill(s *solver, seats []seat) {
+	k.size = len(seats)
+	// Reading every patch first lets their cache misses overlap.
+	for i, seat := range seats {
+		c := seat.contact
+		p := &c.patches[seat.patch]
+		k.count[i], k.twist[i] = uint8(p.count), p.twist
+		for j := range p.points {
+			k.points[j].impulse[i] = p.points[j].impulse
 		}
+	}
+	for i, seat := range seats {
+		k.prepare(i, s, seat)
 	}
 }
 
@@ -89,22 +94,20 @@ func (k *block) prepare(i int, s *solver, seat seat) {
 	i &= width - 1
 	c := seat.contact
 	p, a, b := &c.patches[seat.patch], &s.movers[seat.a], &s.movers[seat.b]
-	k.a[i], k.b[i], k.count[i], k.spring[i] = seat.a, seat.b, uint8(p.count), softSpring
+	k.a[i], k.b[i], k.spring[i] = seat.a, seat.b, softSpring
 	if a.invMass == 0 || b.invMass == 0 {
 		k.spring[i] = stiffSpring
 	}
 	k.invMassA[i], k.invMassB[i] = a.invMass, b.invMass
 	k.normal.set(i, p.normal)
 	linear, centre := a.invMass+b.invMass, p.centre()
-	ma, mb := &s.motions[seat.a], &s.motions[seat.b]
-	parting := p.normal.Dot(mb.vel.Sub(ma.vel))
+	parting := p.normal.Dot(c.b.Vel.Sub(c.a.Vel))
 	for j := range p.count {
 		from, to := &p.points[j], &k.points[j]
 		to.mass[i] = 1 / (linear + to.aim(i, a, b, from.anchor.Add(c.offset), from.anchor, p.normal))
-		to.impulse[i], to.total[i] = from.impulse, 0
-		to.start[i], to.separation[i] = from.separation, from.separation
+		to.start[i], to.separation[i], to.total[i] = from.separation, from.separation, 0
 		to.lever[i] = from.anchor.Sub(centre).Len()
-		to.approach[i] = to.armA.dot(i, ma.spin) - to.armB.dot(i, mb.spin) - parting
+		to.approach[i] = to.armA.dot(i, c.a.Spin) - to.armB.dot(i, c.b.Spin) - parting
 	}
 	k.prepareFriction(i, c, p, a, b, centre)
 }
@@ -134,7 +137,7 @@ func (k *block) prepareFriction(i int, c *contact, p *patch, a, b *mover, centre
 	twistA, twistB := times(&a.invInertia, n), times(&b.invInertia, n)
 	k.twistA.set(i, twistA)
 	k.twistB.set(i, twistB)
-	k.twistMass[i], k.twist[i] = 1/n.Dot(twistA.Add(twistB)), p.twist
+	k.twistMass[i] = 1 / n.Dot(twistA.Add(twistB))
 }
 
 func (b *body) rollingRadius() float64 {
@@ -144,20 +147,17 @@ func (b *body) rollingRadius() float64 {
 	return b.Shape.Half.X
 }
 
-func (w *World) storeImpulses(from, to, _ int) {
-	s := &w.solver
-	for n := from; n < to; n++ {
-		k := &s.blocks[n]
-		for i, seat := range s.rows[n] {
-			i &= width - 1
-			p := &seat.contact.patches[seat.patch]
-			p.friction = k.tangents[0].at(i).Scale(k.slideImpulse[0][i]).AddScaled(k.slideImpulse[1][i], k.tangents[1].at(i))
-			p.twist, p.speed, p.total = k.twist[i], 0, 0
-			for j := range p.count {
-				from := &k.points[j]
-				p.points[j].impulse = from.impulse[i]
-				p.speed, p.total = max(p.speed, from.approach[i]), p.total+from.total[i]
-			}
+// store gives the patches their impulses, for the next step to start from.
+func (k *block) store(seats []seat) {
+	for i, seat := range seats {
+		i &= width - 1
+		p := &seat.contact.patches[seat.patch]
+		p.friction = k.tangents[0].at(i).Scale(k.slideImpulse[0][i]).AddScaled(k.slideImpulse[1][i], k.tangents[1].at(i))
+		p.twist, p.speed, p.total = k.twist[i], 0, 0
+		for j := range p.count {
+			from := &k.points[j]
+			p.points[j].impulse = from.impulse[i]
+			p.speed, p.total = max(p.speed, from.approach[i]), p.total+from.total[i]
 		}
 	}
 }

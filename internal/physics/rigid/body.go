@@ -48,22 +48,24 @@ const vast = 1e15
 
 // A body is a Body or a static, whose ids are negative and rise with its index.
 type body struct {
-	id ID
-	// A driven or carried body is awake for the step after it was changed, and while it has a velocity.
-	awake, stale, removed bool
-	calm                  uint8 // steps that it has been slow, up to calmSteps
-	slot                  int32 // in the solver; 0 unless awake
-	digest                uint64
-	edges                 []edge // by the other's id
-	fault                 string
+	// These fill one cache line, which is all that the one-threaded parts of a step read.
+	// Other threads write to it only when something has changed.
+	id                      ID
+	awake                   bool   // if driven or carried: for the step after a change, and while it has a velocity
+	stale, strayed, removed bool   // strayed is out of its fat bounds
+	slot                    int32  // in the solver; 0 unless awake
+	edges                   []edge // by the other's id
+	fault                   string
+	invMass                 float64 // 0 unless dynamic
 
+	bounds, fat geom.Bounds
 	Body
 	force, torque geom.Vec
-	bounds, fat   geom.Bounds
+	calm          uint8 // steps that it has been slow, up to calmSteps
 	leaf          int32
+	digest        uint64 // of its state, or 0 if that may have changed
 	mesh          *collide.Mesh
 
-	invMass    float64  // 0 unless dynamic
 	invInertia geom.Vec // about its own axes
 	reach      float64  // to its farthest point
 	thinnest   float64  // half extent
@@ -225,6 +227,8 @@ func (b *body) flawInMake() string {
 
 func (b *body) flawInMotion() string {
 	switch q := b.Pose.Rot; {
+	case !moderate(b.force) || !moderate(b.torque):
+		return "has a force or torque that is not a number, or is beyond 1e15"
 	case !moderate(b.Vel) || !moderate(b.Spin):
 		return "has a velocity or spin that is not a number, or is beyond 1e15"
 	case !moderate(b.Pose.Pos):

@@ -90,7 +90,14 @@ func (w *World) updateContacts() {
 }
 
 func (w *World) collideRange(from, to, thread int) {
+	const batch = 32
 	for i := from; i < to; i++ {
+		if (i-from)%batch == 0 {
+			// Reading a batch of contacts first lets their cache misses overlap.
+			for j := i; j < min(i+batch, to); j++ {
+				w.visits[j].touching = w.visits[j].contact.touching
+			}
+		}
 		v := &w.visits[i]
 		c := v.contact
 		if c.updated != w.steps {

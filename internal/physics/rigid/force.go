@@ -1,6 +1,10 @@
 package rigid
 
-import "github.com/orrery/orrery/internal/physics/geom"
+import (
+	"cmp"
+
+	"github.com/orrery/orrery/internal/physics/geom"
+)
 
 // Force adds a force through a dynamic body's centre, and a torque, for the next step.
 func (w *World) Force(id ID, force, torque geom.Vec) {
@@ -10,6 +14,7 @@ func (w *World) Force(id ID, force, torque geom.Vec) {
 	}
 	w.wake(b)
 	b.force, b.torque = b.force.Add(force), b.torque.Add(torque)
+	b.fault = cmp.Or(b.fault, b.flawInMotion())
 }
 
 // Impulse strikes a dynamic body at a point of the world. Its velocity changes at once.
@@ -21,9 +26,7 @@ func (w *World) Impulse(id ID, impulse, at geom.Vec) {
 	w.wake(b)
 	b.Vel = b.Vel.AddScaled(b.invMass, impulse)
 	b.Spin = b.Spin.Add(b.spinFrom(at.Sub(b.Pose.Pos).Cross(impulse)))
-	if b.fault == "" {
-		b.fault = b.flawInMotion()
-	}
+	b.fault = cmp.Or(b.fault, b.flawInMotion())
 }
 
 // EffectiveMass returns the impulse along a unit direction that gives a point of a body

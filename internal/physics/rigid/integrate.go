@@ -103,14 +103,15 @@ func (w *World) storeBodies(from, to, _ int) {
 	s := &w.solver
 	for i := from; i < to; i++ {
 		b, m := w.awake[i-1], &s.motions[i]
-		b.force, b.torque = geom.Vec{}, geom.Vec{}
+		b.force, b.torque, b.digest = geom.Vec{}, geom.Vec{}, 0
 		if b.Mode != Dynamic {
 			continue
 		}
 		start := b.Pose
 		b.Pose.Pos, b.Pose.Rot = start.Pos.Add(m.shift), s.movers[i].rot.Unit().Canonical()
 		b.Vel, b.Spin = m.vel, m.spin
-		if b.fault = b.flawInMotion(); b.fault != "" {
+		if flaw := b.flawInMotion(); flaw != "" {
+			b.fault = flaw
 			continue
 		}
 		shift, arc := m.shift.Len(), float64(b.reach*m.turn.Len())
@@ -128,5 +129,8 @@ func (w *World) storeBodies(from, to, _ int) {
 			w.sweep(b, start)
 		}
 		b.bounds = b.Shape.Bounds(b.Pose).Grow(margin / 2)
+		if !b.fat.Holds(b.bounds) {
+			b.strayed = true
+		}
 	}
 }

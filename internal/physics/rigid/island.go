@@ -1,6 +1,10 @@
 package rigid
 
-import "github.com/orrery/orrery/internal/physics/geom"
+import (
+	"slices"
+
+	"github.com/orrery/orrery/internal/physics/geom"
+)
 
 // An island is the dynamic bodies that contacts join. It sleeps and wakes as one.
 // Islands are not kept: they are found from the contacts when one might sleep, or must wake.
@@ -51,6 +55,16 @@ func (w *World) wakeAround(b *body) {
 			w.wake(e.other)
 		}
 	}
+	if !w.config.Sleep || len(w.stale) == 0 || b.leaf == 0 {
+		return
+	}
+	// A body that was added asleep has no contacts until the next step.
+	w.found = w.movers.within(&b.bounds, w.found[:0])
+	for _, other := range w.found {
+		if other.Asleep && other.stale && meets(&other.bounds, &b.bounds) {
+			w.wake(other)
+		}
+	}
 }
 
 // binds is true also of bodies that were added asleep, and have never been collided.
@@ -76,17 +90,14 @@ func (w *World) wakeTouched() bool {
 
 // fallAsleep takes calm islands, and driven bodies at rest, off the list of the awake.
 func (w *World) fallAsleep() {
-	anyCalm := false
-	for _, b := range w.awake {
-		anyCalm = anyCalm || b.calm == calmSteps
-	}
+	anyCalm := w.config.Sleep && slices.ContainsFunc(w.awake, func(b *body) bool { return b.calm == calmSteps })
 	if anyCalm {
 		w.findIslands()
 	}
 	kept := w.awake[:0]
 	for _, b := range w.awake {
-		if b.Mode == Dynamic && anyCalm && !w.islands[w.islandOf(b.slot)].restless ||
-			b.Mode != Dynamic && b.Vel == (geom.Vec{}) && b.Spin == (geom.Vec{}) {
+		if b.invMass != 0 && anyCalm && !w.islands[w.islandOf(b.slot)].restless ||
+			b.invMass == 0 && b.Vel == (geom.Vec{}) && b.Spin == (geom.Vec{}) {
 			b.sleep()
 		} else {
 			kept = append(kept, b)

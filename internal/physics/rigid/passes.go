@@ -26,6 +26,9 @@ func (w *World) warmStart(from, to, _ int) {
 	s := &w.solver
 	for n := from; n < to; n++ {
 		k := &s.blocks[n]
+		if s.first {
+			k.fill(s, s.rows[n])
+		}
 		for i := range k.size {
 			i &= width - 1
 			a, b := &s.motions[k.a[i]], &s.motions[k.b[i]]
@@ -63,7 +66,7 @@ func (w *World) push(from, to, _ int) {
 			for j := range k.count[i] {
 				p := &k.points[j&3]
 				spring := &s.springs[k.spring[i]&3]
-				if p.separation[i] > 0 {
+				if p.separation[i] > leastGap {
 					spring = &s.springs[gapSpring]
 				}
 				bias := float64(spring.rate * p.separation[i])
@@ -128,6 +131,9 @@ func (w *World) relax(from, to, _ int) {
 			}
 			k.rub(i, a, b, spinA, spinB, sum, load, leverage)
 		}
+		if s.last {
+			k.store(s.rows[n])
+		}
 	}
 }
 
@@ -185,6 +191,7 @@ func (w *World) bounce(from, to, _ int) {
 				k.bounce(i, &s.motions[seat.a], &s.motions[seat.b], restitution)
 			}
 		}
+		k.store(s.rows[n])
 	}
 }
 

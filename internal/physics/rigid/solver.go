@@ -36,6 +36,9 @@ const (
 	maxPushOut   = 3 // metres a second
 	bounceSpeed  = 1 // metres a second, under which nothing bounces
 
+	// Bodies are often placed flush. Were the line at 0, rounding would choose their springs.
+	leastGap = 1e-7 // metres
+
 	// Colour 0 is for constraints that found no other. They are solved in order, on one thread.
 	colours = 32
 )
@@ -51,15 +54,16 @@ const (
 )
 
 type solver struct {
-	h       float64
-	springs [4]spring
-	motions []motion // by slot; slot 0 is at rest, and stands for all that is not awake
-	movers  []mover
-	used    []uint32 // by slot, the colours that it has
-	seats   [colours][]seat
-	rows    [][]seat // by block
-	blocks  []block
-	starts  [colours + 1]int // of each colour's blocks
+	h           float64
+	springs     [4]spring
+	first, last bool     // which substep this is
+	motions     []motion // by slot; slot 0 is at rest, and stands for all that is not awake
+	movers      []mover
+	used        []uint32 // by slot, the colours that it has
+	seats       [colours][]seat
+	rows        [][]seat // by block
+	blocks      []block
+	starts      [colours + 1]int // of each colour's blocks
 }
 
 // A seat is a patch that is to be solved.
@@ -88,14 +92,15 @@ func (w *World) solve() {
 	s.motions[0], s.movers[0] = motion{}, mover{}
 	w.share((*World).loadBodies, 1, slots, bodyGrain)
 	bouncy := w.colour()
-	w.share((*World).prepare, 0, len(s.blocks), blockGrain)
 	byColour := func(pass job) {
 		pass(w, 0, s.starts[1], 0)
 		for c := 1; c < colours; c++ {
 			w.share(pass, s.starts[c], s.starts[c+1], blockGrain)
 		}
 	}
-	for range substeps {
+	for substep := range substeps {
+		// A block is filled on its first use and emptied on its last, while it is in a thread's cache.
+		s.first, s.last = substep == 0, substep == substeps-1
 		w.share((*World).integrateVelocities, 1, slots, bodyGrain)
 		byColour((*World).warmStart)
 		byColour((*World).push)
@@ -105,7 +110,6 @@ func (w *World) solve() {
 	if bouncy {
 		byColour((*World).bounce)
 	}
-	w.share((*World).storeImpulses, 0, len(s.blocks), blockGrain)
 	w.share((*World).storeBodies, 1, slots, bodyGrain)
 }
 
@@ -117,7 +121,7 @@ func (w *World) colour() (bouncy bool) {
 	s.used[0] = 0
 	for _, b := range w.awake {
 		s.used[b.slot] = 0
-		if b.Mode == Dynamic {
+		if b.invMass != 0 {
 			s.used[b.slot] = 1
 		}
 	}

@@ -3,6 +3,7 @@ package rigid
 import (
 	"encoding/binary"
 	"math"
+	"slices"
 
 	"github.com/zeebo/xxh3"
 
@@ -103,9 +104,17 @@ func appendFloat(to []byte, x float64) []byte {
 }
 
 func appendVec(to []byte, v geom.Vec) []byte {
-	return appendFloat(appendFloat(appendFloat(to, v.X), v.Y), v.Z)
+	end := len(to) + 24
+	if end > cap(to) {
+		to = slices.Grow(to, end)
+	}
+	room := to[end-24 : end]
+	binary.LittleEndian.PutUint64(room, math.Float64bits(v.X))
+	binary.LittleEndian.PutUint64(room[8:], math.Float64bits(v.Y))
+	binary.LittleEndian.PutUint64(room[16:], math.Float64bits(v.Z))
+	return to[:end]
 }
 
 func appendQuat(to []byte, q geom.Quat) []byte {
-	return appendFloat(appendFloat(appendFloat(appendFloat(to, q.X), q.Y), q.Z), q.W)
+	return appendFloat(appendVec(to, geom.Vec{X: q.X, Y: q.Y, Z: q.Z}), q.W)
 }

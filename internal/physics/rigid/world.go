@@ -119,8 +119,11 @@ func (w *World) Step() error {
 		if b.fault != "" {
 			return &Fault{b.id, b.fault}
 		}
-		if b.Mode == Dynamic {
+		if b.invMass != 0 {
 			w.moved = append(w.moved, b.id)
+		}
+		if b.strayed {
+			b.strayed = false
 			w.refit(b)
 		}
 	}
@@ -136,7 +139,9 @@ func (w *World) Moved() []ID { return w.moved }
 func (w *World) listAwake() {
 	w.awake = inOrder(w.awake)
 	for i, b := range w.awake {
-		b.slot, b.digest = int32(i+1), 0
+		if slot := int32(i + 1); b.slot != slot {
+			b.slot = slot
+		}
 	}
 }
 

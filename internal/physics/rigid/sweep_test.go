@@ -1,0 +1,56 @@
+package rigid
+
+import (
+	"math"
+	"testing"
+
+	"github.com/orrery/orrery/internal/physics/collide"
+	"github.com/orrery/orrery/internal/physics/geom"
+)
+
+func TestAFrictionlessBoxGlidesOverAHundredTriangles(t *testing.T) {
+	b := cube(-27, 0.5, 0.25)
+	b.Friction, b.Vel = 0, vec(5, 0, 0)
+	w := on(terrain(61, func(_, _ float64) float64 { return 0 }), b).world(t)
+	for range 650 {
+		b = run(t, w, 1).Get(0)
+		if drift := math.Hypot(b.Pose.Pos.Y-0.5, b.Pose.Pos.Z-0.25); drift > 0.001 {
+			t.Fatalf("it is %v off its line at %v", drift, b.Pose.Pos)
+		}
+	}
+	near(t, "the speed", b.Vel.X, 5, 0.005)
+	near(t, "the way gone", b.Pose.Pos.X+27, 5*650*dt, 0.05)
+}
+
+// stayOutside fails if, in some steps, a body's centre crosses a static's surface.
+func stayOutside(t *testing.T, s scene, steps int) *World {
+	t.Helper()
+	w, scenery := s.world(t), s.empty().world(t)
+	places := make([]geom.Vec, len(s.bodies))
+	for i, b := range s.bodies {
+		places[i] = b.Pose.Pos
+	}
+	for step := range steps {
+		for _, id := range run(t, w, 1).Moved() {
+			now := w.Get(id).Pose.Pos
+			if _, hit, crossed := scenery.Ray(places[id], now.Sub(places[id]), nil); crossed {
+				t.Fatalf("at step %d body %d passed through %v: %+v", step, id, hit.At, w.Get(id))
+			}
+			places[id] = now
+		}
+	}
+	return w
+}
+
+func TestASmallSpinningBodyAt200MetresASecondNeverTunnels(t *testing.T) {
+	d, land, wall := dice{5}, hills(), slab(vec(50, 0.01, 50), at(0, 0, 0))
+	for i := range 200 {
+		b := solid(collide.Box, vec(0.05, 0.05, 0.05), geom.Pose{Pos: d.vec(2).Add(vec(0, 6, 0)), Rot: d.turn()})
+		if i%4 == 0 {
+			b = d.body(0.05, b.Pose.Pos)
+		}
+		b.Vel, b.Spin = d.vec(0.9).Add(vec(0, -1, 0)).Unit().Scale(200), d.vec(50)
+		stayOutside(t, on(land, b), 40)
+		stayOutside(t, on(wall, b), 40)
+	}
+}
