@@ -6,6 +6,7 @@ import (
 	"github.com/orrery/orrery/internal/format/pattern"
 	"github.com/orrery/orrery/internal/format/raster"
 	"github.com/orrery/orrery/internal/format/sheet"
+	"github.com/orrery/orrery/internal/physics"
 	"github.com/orrery/orrery/internal/picture"
 	"github.com/orrery/orrery/internal/space/continuous"
 	"github.com/orrery/orrery/internal/space/graph"
@@ -28,6 +29,7 @@ func Registry(more ...plugin.Plugin) *plugin.Registry {
 		grid.Plugin(),
 		graph.Plugin(),
 		continuous.Plugin(),
+		physics.Plugin(),
 		pattern.Plugin(),
 		raster.Plugin(),
 		movingai.Plugin(),

@@ -30,15 +30,16 @@ type Model struct {
 	Resources []Resource `json:"resources,omitempty"`
 	Funcs     []Func     `json:"funcs,omitempty"`
 
-	Setups     []Setup  `json:"setups,omitempty"`
-	Rules      []Rule   `json:"rules,omitempty"`
-	Actions    []Action `json:"actions,omitempty"`
-	Goals      []Probe  `json:"goals,omitempty"`
-	Metrics    []Probe  `json:"metrics,omitempty"`
-	Invariants []Probe  `json:"invariants,omitempty"`
-	Stops      []Probe  `json:"stops,omitempty"`
-	Records    []Record `json:"records,omitempty"`
-	Shows      []Show   `json:"shows,omitempty"`
+	Setups     []Setup   `json:"setups,omitempty"`
+	Rules      []Rule    `json:"rules,omitempty"`
+	Handlers   []Handler `json:"handlers,omitempty"`
+	Actions    []Action  `json:"actions,omitempty"`
+	Goals      []Probe   `json:"goals,omitempty"`
+	Metrics    []Probe   `json:"metrics,omitempty"`
+	Invariants []Probe   `json:"invariants,omitempty"`
+	Stops      []Probe   `json:"stops,omitempty"`
+	Records    []Record  `json:"records,omitempty"`
+	Shows      []Show    `json:"shows,omitempty"`
 }
 
 // A File is a source file that a model was made from.
@@ -192,6 +193,16 @@ type Rule struct {
 	Every    *Expr  `json:"every,omitempty"`    // 1 if nil
 	Priority int    `json:"priority,omitempty"` // lowest first
 	Pos      Pos    `json:"pos,omitzero"`
+}
+
+// A Handler runs a function as an event when a system raises a signal, such as
+// "contact", for an entity of Kind.
+type Handler struct {
+	Signal string `json:"signal"`
+	Kind   string `json:"kind"`
+	Func   string `json:"func"`
+	Of     string `json:"of,omitempty"` // only if the signal names an entity of this kind
+	Pos    Pos    `json:"pos,omitzero"`
 }
 
 // An Action is an input from outside, admitted if Requires holds.

@@ -1,5 +1,5 @@
-// Package plugin is what a stranger implements to add to Orrery: spaces, file
-// readers, views and models. The built-in ones use nothing else.
+// Package plugin is what a stranger implements to add to Orrery: spaces, systems,
+// file readers, views and models. The built-in ones use nothing else.
 package plugin
 
 import (
@@ -10,6 +10,7 @@ import (
 // A Plugin is a set of additions. Every member is optional.
 type Plugin struct {
 	Spaces  []SpaceType
+	Systems []SystemType
 	Readers []Reader
 	Views   []View
 	Models  []Model
@@ -30,6 +31,7 @@ func NewRegistry(plugins ...Plugin) *Registry {
 	var all Plugin
 	for _, p := range plugins {
 		all.Spaces = join(all.Spaces, p.Spaces, func(s SpaceType) string { return s.Name })
+		all.Systems = join(all.Systems, p.Systems, func(s SystemType) string { return s.Name })
 		all.Readers = join(all.Readers, p.Readers, func(r Reader) string { return r.Name })
 		all.Views = join(all.Views, p.Views, func(v View) string { return v.Name })
 		all.Models = join(all.Models, p.Models, func(m Model) string { return m.Name })
@@ -46,6 +48,9 @@ func join[T any](list, more []T, name func(T) string) []T {
 
 // Spaces lists the types of space.
 func (r *Registry) Spaces() []SpaceType { return slices.Clone(r.all.Spaces) }
+
+// Systems lists the types of system.
+func (r *Registry) Systems() []SystemType { return slices.Clone(r.all.Systems) }
 
 // Readers lists the file readers.
 func (r *Registry) Readers() []Reader { return slices.Clone(r.all.Readers) }

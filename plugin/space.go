@@ -33,6 +33,9 @@ type Traits struct {
 	Rays bool
 	// Edges says that the space implements [Network].
 	Edges bool
+	// Open, which goes with no other trait, says that the space has three axes, and
+	// no sites or bounds. An agent's place is the vector field pos, which a system adds.
+	Open bool
 }
 
 // A Space is a fixed set of sites, numbered from 0. Its methods are called

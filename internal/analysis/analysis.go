@@ -119,6 +119,7 @@ func (a *analyzer) run() {
 	a.lowerProbes()
 	a.declareRecords()
 	a.lowerShows()
+	a.lowerHandlers()
 	a.lowerEvents()
 	a.markKinds()
 	a.checkCycles()

@@ -65,17 +65,24 @@ func init() {
 	offerMaths()
 	offerRandom()
 	offerGeometry()
+	offerRotations()
 	offerQueries()
 	offerChanges()
 	offerTime()
 }
 
 func offer(signature, doc string, lower func(*lowerer, args) *value) {
-	name, params, _ := strings.Cut(signature[:len(signature)-1], "(")
 	into := &builtins
-	if receiver, method, ok := strings.Cut(name, "."); ok {
-		name, into = method, methods[receiver]
+	if receiver, _, _ := strings.Cut(signature, "."); methods[receiver] != nil {
+		into = methods[receiver]
 	}
+	b := parseBuiltin(signature, doc, lower)
+	into.add(b.Name, b)
+}
+
+func parseBuiltin(signature, doc string, lower func(*lowerer, args) *value) *builtin {
+	name, params, _ := strings.Cut(signature[:len(signature)-1], "(")
+	name = name[strings.IndexByte(name, '.')+1:]
 	b := &builtin{Builtin: Builtin{name, signature, doc}, lower: lower}
 	for param := range strings.FieldsFuncSeq(params, func(r rune) bool { return r == ',' || r == ' ' }) {
 		switch param, _, optional := strings.Cut(param, "="); {
@@ -92,7 +99,7 @@ func offer(signature, doc string, lower func(*lowerer, args) *value) {
 			}
 		}
 	}
-	into.add(name, b)
+	return b
 }
 
 func (f *lowerer) callBuiltin(b *builtin, self *value, positional []*value, keywords []keyword) *value {
@@ -161,12 +168,14 @@ func methodsOf(v *value) *table[*builtin] {
 
 func (f *lowerer) callMethod(self *value, name string, positional []*value, keywords []keyword) *value {
 	self = f.need(self)
-	known := methodsOf(self)
+	known, offered := methodsOf(self), f.systemMethods(self)
 	switch {
 	case self.isBad():
 		return bad
 	case known.byName[name] != nil:
 		return f.callBuiltin(known.byName[name], self, positional, keywords)
+	case offered.byName[name] != nil:
+		return f.callBuiltin(offered.byName[name], self, positional, keywords)
 	case f.fieldsOf(self).byName[name] != nil:
 		return f.mismatch("leave out the brackets", "%s is a field, not a method", name)
 	case self.isList() && (name == "append" || name == "extend"):
@@ -176,5 +185,5 @@ func (f *lowerer) callMethod(self *value, name string, positional []*value, keyw
 	case builtins.byName[name] != nil:
 		return f.fail("unknown-name", "call it as a function: "+builtins.byName[name].Signature, "%s has no method %q", self, name)
 	}
-	return f.fail("unknown-name", suggest.Fix(name, known.names), "%s has no method %q", self, name)
+	return f.fail("unknown-name", suggest.Fix(name, slices.Concat(known.names, offered.names)), "%s has no method %q", self, name)
 }

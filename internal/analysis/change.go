@@ -60,6 +60,9 @@ func (f *lowerer) middle(cell *value) []plan.Expr {
 
 func (f *lowerer) moveTo(a args) *value {
 	me := a.self
+	if isOpen(me) {
+		return f.openMove(me, a.values[0])
+	}
 	if me.kind.Form == plan.Cells {
 		return f.unsupported("use agents for what moves", "%s are cells, which cannot move", me.kind.Name)
 	}
@@ -78,7 +81,9 @@ func (f *lowerer) spawn(a args) *value {
 		return f.unsupported("use agents for what is born", "%s are cells, whose number is fixed", v.kind.Name)
 	}
 	birth := &plan.Spawn{Kind: v.kind, Pos: f.pos}
-	if at := a.or(1, nil); at != nil {
+	if at := a.or(1, nil); at != nil && isOpen(v) {
+		a.fields = append(a.fields, keyword{"pos", vector(f.openPoint(at, v.kind.Open))})
+	} else if at != nil {
 		birth.At = f.destination(v.kind, at)
 	}
 	return f.bear(birth, a.fields, "spawn", func(ref plan.Expr) *value { return entity(v.kind, ref) })
@@ -108,7 +113,7 @@ func (f *lowerer) bear(birth *plan.Spawn, given []keyword, call string, born fun
 		case fd == nil:
 			f.spend(10 * len(fields.names))
 			f.fail("unknown-name", suggest.Fix(k.name, slices.Concat(fields.names, []string{"at"})), "%s has no field %q", birth.Kind.Name, k.name)
-		case len(fd.columns) == 0, !define(f.analyzer, &seen, "field", k.name, true):
+		case len(fd.columns) == 0, !define(f.analyzer, &seen, "field", k.name, true), !f.mayStore(fd.columns[0]):
 		case fd.isResource():
 			f.mismatch("leave it out", "%s is a resource, whose capacity is declared with it", k.name)
 		case fd.isArray() && f.fn.Sync:

@@ -44,7 +44,7 @@ func (a *analyzer) declareColumns(kind *plan.Kind) {
 		a.declareFields(kind, a.fields[kind], "", space.Decl.EdgeFields)
 	} else if kind.Decl != nil {
 		a.pos = kind.Decl.Pos
-		a.declareFields(kind, a.fields[kind], "", kind.Decl.Fields)
+		a.declareFields(kind, a.fields[kind], "", a.declareSystemFields(kind))
 	}
 }
 
@@ -169,7 +169,7 @@ func (a *analyzer) inferColumns(column plan.Column, what string) []plan.Column {
 		columns := make([]plan.Column, len(v.items))
 		for i, part := range v.items {
 			columns[i] = column
-			columns[i].Name, columns[i].Storage, columns[i].Default = column.Name+"."+axisNames[i], plan.F64, part.word
+			columns[i].Name, columns[i].Storage, columns[i].Default = column.Name+"."+partNames[i], plan.F64, part.word
 		}
 		return columns
 	default:

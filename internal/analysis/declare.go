@@ -39,6 +39,7 @@ func (a *analyzer) declare() {
 		define(a, &a.kinds, "kind", m.Kinds[i].Name, a.declareKind(&m.Kinds[i]))
 	}
 	a.implyKinds()
+	a.declareSystems()
 	for _, kind := range a.program.Kinds[1:] {
 		a.declareColumns(kind)
 	}
@@ -117,9 +118,10 @@ func (a *analyzer) declareSpace(decl *ir.Space) *plan.Space {
 	}
 	space := &plan.Space{Index: len(a.program.Spaces), Decl: decl, Type: typ}
 	var given table[bool]
+	options := a.optionsOf(typ)
 	for _, option := range decl.Options {
-		if !slices.Contains(typ.Options, option.Name) {
-			a.unknown(typ.Name+" option", option.Name, typ.Options)
+		if !slices.Contains(options, option.Name) {
+			a.unknown(typ.Name+" option", option.Name, options)
 		} else if define(a, &given, "option", option.Name, true) {
 			space.Options = append(space.Options, a.option(option.Name, option.Value))
 		}
@@ -157,12 +159,16 @@ func (a *analyzer) option(name string, e *ir.Expr) plan.Option {
 	case e.Op == ir.OpCall && items[0].Op == ir.OpBuiltin && builtins.byName[items[0].Name] == nil:
 		option.Call, items = items[0].Name, items[1:]
 	case e.Op != ir.OpList && e.Op != ir.OpTuple:
-		option.Value = a.evalConstant(e, "an option of a space", func(f *lowerer, v *value) *value {
-			if v.present != nil || v.sort > sortText {
+		v := a.evalConstant(e, "an option of a space", func(f *lowerer, v *value) *value {
+			if v.present != nil || v.sort > sortText && v.sort != sortVector {
 				return f.mismatch("give a number, a truth value, text, an input or a list", "an option of a space cannot be %s", v)
 			}
 			return v
-		}).word
+		})
+		for _, part := range v.parts() {
+			option.Items = append(option.Items, plan.Option{Value: part})
+		}
+		option.Value = v.word
 		return option
 	}
 	option.Items = []plan.Option{}
@@ -192,6 +198,9 @@ func (a *analyzer) declareKind(decl *ir.Kind) *plan.Kind {
 	if decl.Source != "" {
 		find(a, &a.inputs, "input", decl.Source)
 	}
+	if kind.Space != nil && kind.Space.Traits.Open {
+		kind.Space, kind.Open = nil, kind.Space
+	}
 	switch {
 	case decl.Form != ir.Cells:
 		kind.Count = a.constant(decl.Count, plan.Int, "the count of "+decl.Name, zero)
@@ -210,7 +219,7 @@ func (a *analyzer) declareKind(decl *ir.Kind) *plan.Kind {
 
 func (a *analyzer) implyKinds() {
 	for _, space := range a.program.Spaces {
-		if space.Cells == nil {
+		if space.Cells == nil && !space.Traits.Open {
 			space.Cells = a.addKind(&plan.Kind{Name: space.Decl.Name + ".cells", Form: plan.Cells, Space: space})
 		}
 		if space.Traits.Edges {

@@ -101,7 +101,7 @@ func independent(fn *plan.Func) bool {
 		switch s := s.(type) {
 		case *plan.Store:
 			alone, stored[s.Column] = alone && s.Entity == plan.Self{}, true
-		case *plan.Move, *plan.Spawn, *plan.Remove, *plan.Emit, *plan.Stop:
+		case *plan.Move, *plan.Spawn, *plan.Remove, *plan.Emit, *plan.Stop, *plan.Invoke:
 			alone = false
 		}
 	})

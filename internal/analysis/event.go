@@ -215,19 +215,25 @@ func (a *analyzer) lowerEvents() {
 	p := a.program
 	for i := 0; i < len(p.Funcs); i++ {
 		plan.Walk(p.Funcs[i].Body, func(s plan.Stmt) {
-			emit, ok := s.(*plan.Emit)
-			if !ok || a.emitted[emit.Event].queued {
-				return
+			if emit, ok := s.(*plan.Emit); ok {
+				a.queue(a.emitted[emit.Event])
 			}
-			e := a.emitted[emit.Event]
-			if a.place = e.from; len(p.Events) == maxEvents {
-				panic(tooBig{"the model has over 1,000 sorts of event, counting each list of argument types"})
-			}
-			e.queued, e.Index, p.Events = true, len(p.Events), append(p.Events, e.Event)
-			a.lowerEvent(e)
 		})
 	}
 	a.place = place{}
+}
+
+// queue adds an event to the program, unless it is there.
+func (a *analyzer) queue(e *event) {
+	if e.queued {
+		return
+	}
+	p := a.program
+	if a.place = e.from; len(p.Events) == maxEvents {
+		panic(tooBig{"the model has over 1,000 sorts of event, counting each list of argument types"})
+	}
+	e.queued, e.Index, p.Events = true, len(p.Events), append(p.Events, e.Event)
+	a.lowerEvent(e)
 }
 
 func (a *analyzer) lowerEvent(e *event) {

@@ -1,6 +1,7 @@
 package analysis
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -49,8 +50,8 @@ func (f *lowerer) attribute(v *value, name string) *value {
 	switch {
 	case v.isBad():
 		return bad
-	case v.sort == sortVector && slices.Contains(axisNames[:len(v.items)], name):
-		return v.items[slices.Index(axisNames, name)]
+	case v.sort == sortVector && slices.Contains(partNames[:len(v.items)], name):
+		return v.items[slices.Index(partNames, name)]
 	case v.sort == sortHit && slices.Contains(hitNames, name):
 		return v.items[slices.Index(hitNames, name)]
 	case v.sort == sortResource && slices.Contains(resourceNames, name):
@@ -82,7 +83,7 @@ func (f *lowerer) noAttribute(v *value, name string) *value {
 	case sortEdge:
 		names = slices.Concat(names, givenNames(v.kind))
 	case sortVector:
-		names = axisNames[:len(v.items)]
+		names = partNames[:len(v.items)]
 	case sortHit:
 		names = hitNames
 	case sortResource:
@@ -93,7 +94,7 @@ func (f *lowerer) noAttribute(v *value, name string) *value {
 	default:
 		return f.mismatch("only entities, edges, states and vectors have fields", "%s has no field %q", v, name)
 	}
-	if m := methodsOf(v).byName[name]; m != nil {
+	if m := cmp.Or(methodsOf(v).byName[name], f.systemMethods(v).byName[name]); m != nil {
 		return f.mismatch("call it: "+m.Signature, "%s is a method, not a field", name)
 	}
 	f.spend(10 * len(names))

@@ -30,14 +30,11 @@ func offerGeometry() {
 	})
 	offer("cross(a, b)", "The cross product: a vector in 3D, a number in 2D.", func(f *lowerer, a args) *value {
 		x := f.pinAll(f.vectorParts(a.values[0], 0))
-		y := f.pinAll(f.vectorParts(a.values[1], len(x)))
-		minor := func(i, j int) plan.Expr {
-			return f.binary(plan.FSub, f.binary(plan.FMul, x[i], y[j]), f.binary(plan.FMul, x[j], y[i]))
-		}
+		product := f.cross(x, f.pinAll(f.vectorParts(a.values[1], len(x))))
 		if len(x) == 2 {
-			return scalar(minor(0, 1))
+			return scalar(product[0])
 		}
-		return vector([]plan.Expr{minor(1, 2), minor(2, 0), minor(0, 1)})
+		return vector(product)
 	})
 }
 
@@ -110,6 +107,8 @@ func (f *lowerer) ambientSpace() *plan.Space {
 // framed reports whether the entities of a kind have coordinates, and says if not.
 func (f *lowerer) framed(kind *plan.Kind) bool {
 	switch {
+	case kind.Open != nil:
+		f.unsupported("use its field pos", "a %s space has no sites", kind.Open.Type.Name)
 	case kind.Space == nil:
 		f.unsupported("declare them on a grid or in a continuous space", "%s are in no space, so they have no position", kind.Name)
 	case axes(kind) == 0:
@@ -184,7 +183,9 @@ func (f *lowerer) offset(a, b *value) []plan.Expr {
 		space = nil
 	}
 	for _, v := range []*value{b, a} {
-		if v.sort == sortEntity {
+		if v.sort == sortEntity && isOpen(v) {
+			return f.difference(f.openPoint(a, v.kind.Open), f.openPoint(b, v.kind.Open))
+		} else if v.sort == sortEntity {
 			if !f.framed(v.kind) {
 				return origin(2)
 			}
@@ -195,11 +196,7 @@ func (f *lowerer) offset(a, b *value) []plan.Expr {
 		return f.gaps(space, f.point(a, space), f.point(b, space))
 	}
 	from := f.vectorParts(a, 0)
-	to := f.vectorParts(b, len(from))
-	for i := range to {
-		to[i] = f.binary(plan.FSub, to[i], from[i])
-	}
-	return to
+	return f.difference(from, f.vectorParts(b, len(from)))
 }
 
 func (f *lowerer) gaps(space *plan.Space, from, to []plan.Expr) []plan.Expr {

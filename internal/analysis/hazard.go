@@ -150,7 +150,7 @@ func (a *analyzer) overwrites(earlier, later *plan.Rule, column *plan.Column) bo
 // checkScans warns of a test that costs a whole kind at every event.
 func (a *analyzer) checkScans() {
 	p := a.program
-	if len(p.Rules) > 0 || len(p.Events) == 0 {
+	if p.Ticking() || len(p.Events) == 0 {
 		return
 	}
 	for _, probe := range slices.Concat(p.Invariants, p.Stops) {

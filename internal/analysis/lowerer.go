@@ -77,7 +77,11 @@ func (f *lowerer) emit(s plan.Stmt) {
 	if f.spend(2); f.dead {
 		return
 	}
-	switch s.(type) {
+	switch s := s.(type) {
+	case *plan.Invoke:
+		if s.Called().Changes {
+			f.writes++
+		}
 	case *plan.Store, *plan.Move, *plan.Spawn, *plan.Remove, *plan.Emit, *plan.Wait, *plan.Acquire, *plan.Release, *plan.Stop:
 		f.writes++
 	case *plan.Draw:

@@ -15,6 +15,9 @@ func offerQueries() {
 	offer("me.edge_to(other)", "The first edge from my node to another, or None.", (*lowerer).edgeTo)
 	offer("kind.at(x, y, z=None)", "The cell at a place, or the first agent on it. It wraps on a torus, and is None outside.", (*lowerer).atPlace)
 	offer("within(kind, point, radius)", "Those of a kind no farther from a point than radius.", func(f *lowerer, a args) *value {
+		if of := a.values[0]; of.sort == sortKind && isOpen(of) {
+			return f.openWithin(of.kind, f.openPoint(a.values[1], of.kind.Open), f.float(a.values[2], "a radius"), nil)
+		}
 		kind := f.placedKind(a.values[0], "within")
 		if kind == nil || !f.framed(kind) {
 			return bad
@@ -30,6 +33,8 @@ func (f *lowerer) placedKind(v *value, call string) *plan.Kind {
 	switch {
 	case v.sort != sortKind:
 		f.mismatch("give what cells() or agents() returned", "%s needs a kind, not %s", call, v)
+	case v.kind.Open != nil:
+		f.unsupported("use within(kind, point, radius)", "%s needs sites, and a %s space has none", call, v.kind.Open.Type.Name)
 	case v.kind.Space == nil:
 		f.unsupported("declare them on a grid, on a graph or in a continuous space", "%s needs a space, and %s are in none", call, v.kind.Name)
 	default:
@@ -72,6 +77,9 @@ func (f *lowerer) within(kind *plan.Kind, point []plan.Expr, radius plan.Expr, m
 }
 
 func (f *lowerer) neighbors(a args) *value {
+	if isOpen(a.self) && a.or(2, nil) == nil {
+		return f.openNeighbors(f.pin(a.self), a.or(1, nil), a.or(0, intValue(1)))
+	}
 	kind := f.sought(a.self, a.or(1, nil), "neighbors")
 	if kind == nil {
 		return bad
@@ -143,6 +151,9 @@ func (f *lowerer) onSite(kind *plan.Kind, cell, me *value) *value {
 }
 
 func (f *lowerer) nearest(a args) *value {
+	if isOpen(a.self) {
+		return f.openNearest(f.pin(a.self), a.values[0], a.values[1])
+	}
 	kind := f.sought(a.self, a.values[0], "nearest")
 	if kind == nil || !f.framed(kind) {
 		return bad
@@ -150,8 +161,13 @@ func (f *lowerer) nearest(a args) *value {
 	me := f.pin(a.self)
 	from := f.pinAll(f.point(me, kind.Space))
 	near := f.within(kind, from, f.float(a.values[1], "a radius"), me)
+	return f.closest(near, func(other *value) []plan.Expr { return f.gaps(kind.Space, from, f.point(other, kind.Space)) })
+}
+
+// closest returns the first of some entities with the shortest offset, or None.
+func (f *lowerer) closest(near *value, offset func(*value) []plan.Expr) *value {
 	best, found := f.bestOf(near, func(other *value) *value {
-		return f.pin(tuple(scalar(f.norm(f.gaps(kind.Space, from, f.point(other, kind.Space)))), other))
+		return f.pin(tuple(scalar(f.norm(offset(other))), other))
 	}, false, "min")
 	if is(found, no) {
 		return bad

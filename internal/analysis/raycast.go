@@ -22,6 +22,9 @@ func hit(target *value, distance plan.Expr, normal []plan.Expr) *value {
 }
 
 func (f *lowerer) raycast(a args) *value {
+	if a.values[0].sort == sortKind && isOpen(a.values[0]) {
+		return f.openRaycast(a)
+	}
 	kind := f.placedKind(a.values[0], "raycast")
 	if kind == nil || !f.framed(kind) {
 		return bad

@@ -73,6 +73,8 @@ func rewriteStmt(s plan.Stmt, change func(plan.Expr) plan.Expr) {
 	case *plan.Fill:
 		all(&s.Args)
 		each(&s.Except)
+	case *plan.Invoke:
+		all(&s.Args)
 	case *plan.Draw:
 		each(&s.Arg)
 	case *plan.Move:
@@ -152,5 +154,9 @@ func setsOf(s plan.Stmt, visit func(any)) {
 		visit(s.List)
 	case *plan.Take:
 		visit(s.List)
+	case *plan.Invoke:
+		if s.List != nil {
+			visit(s.List)
+		}
 	}
 }

@@ -69,7 +69,7 @@ func (f *lowerer) refuseAttribute(owner, v *value, name string) {
 
 func (f *lowerer) store(at *location, v *value) {
 	first := at.columns[0]
-	if !f.mayChange("write "+first.Name) || !f.mayChangeEntity(at.entity, "write "+first.Name+" of") || v.isBad() {
+	if !f.mayChange("write "+first.Name) || !f.mayChangeEntity(at.entity, "write "+first.Name+" of") || !f.mayStore(first) || v.isBad() {
 		return
 	}
 	if first.Length != nil && at.index == nil {
@@ -112,7 +112,11 @@ func (f *lowerer) storables(columns []*plan.Column, v *value) []plan.Expr {
 		return []plan.Expr{f.storable(columns[0], v)}
 	}
 	if v.sort != sortVector || len(v.items) != len(columns) {
-		f.mismatch("make one with vec()", "%s holds a %dD vector, not %s", columns[0].Decl.Name, len(columns), v)
+		fix := "make one with vec()"
+		if len(columns) == len(partNames) {
+			fix = "make one with rotation(axis, angle) or quat(x, y, z, w)"
+		}
+		f.mismatch(fix, "%s holds %s, not %s", columns[0].Decl.Name, vector(origin(len(columns))), v)
 		return nil
 	}
 	return f.need(v).parts()

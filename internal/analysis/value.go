@@ -185,6 +185,9 @@ func (v *value) String() string {
 	case sortEntity:
 		return "one of " + v.kind.Name
 	case sortVector:
+		if len(v.items) == len(partNames) {
+			return "a rotation"
+		}
 		return fmt.Sprintf("a %dD vector", len(v.items))
 	case sortTuple:
 		return fmt.Sprintf("a tuple of %d", len(v.items))
@@ -288,7 +291,7 @@ func (a *analyzer) rebuild(v *value, path string, words func(word) plan.Expr, li
 	for i, item := range v.items {
 		step := "[" + strconv.Itoa(i) + "]"
 		if v.sort == sortVector {
-			step = "." + axisNames[i]
+			step = "." + partNames[i]
 		}
 		w.items[i] = a.rebuild(item, path+step, words, lists)
 	}

@@ -112,7 +112,8 @@ type space struct {
 	frame   plugin.Frame
 	address state.Array[state.Frame]
 	// data is the input that it was made from, if any.
-	data plugin.Data
+	data    plugin.Data
+	options plugin.Options
 }
 
 // Space returns a space of the run.
@@ -135,6 +136,7 @@ func (s *Sim) bindSpaces() {
 			}
 		}
 		var err error
+		made.options = options
 		if made.Space, err = declared.Type.New(options); err == nil {
 			err = honours(made.Space, declared.Traits)
 		}

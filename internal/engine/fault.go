@@ -64,6 +64,8 @@ func (t *Thread) fault(abort *state.Abort, fn *plan.Func, kind *plan.Kind, slot 
 	var d ir.Diagnostic
 	if tooBig, ok := abort.Err.(*plugin.TooBig); ok { //nolint:errorlint // one that is wrapped is already a Fault
 		d = ir.Diagnostic{Code: "too-much-memory", Message: tooBig.Error()}
+	} else if worded, ok := abort.Err.(*plugin.Fault); ok { //nolint:errorlint // likewise
+		d = ir.Diagnostic{Code: worded.Code, Message: worded.Message, Fix: worded.Fix}
 	} else if abort.Err != nil {
 		return abort
 	} else {
@@ -196,6 +198,8 @@ func subject(node any) string {
 		return "the place to move to"
 	case *plan.Emit:
 		return "an argument of the event"
+	case *plan.Invoke:
+		return "an argument of " + node.Called().Name
 	case *plan.Sort:
 		return "a key to sort by"
 	}

@@ -7,7 +7,7 @@ import (
 )
 
 // Hash returns a digest of the logical state: the clock, every living entity's
-// values in id order, and the agenda. Names, params, slots and layout are not
+// values in id order, the agenda and the systems. Names, params, slots and layout are not
 // part of it.
 func (s *Sim) Hash() uint64 {
 	h := exact.NewHasher()
@@ -18,6 +18,9 @@ func (s *Sim) Hash() uint64 {
 	}
 	if len(s.program.Events) > 0 && s.kinds != nil {
 		s.agenda().hash(h)
+	}
+	for _, y := range s.systems {
+		y.made.Hash(h)
 	}
 	return h.Sum()
 }

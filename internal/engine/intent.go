@@ -83,13 +83,14 @@ func (s *Sim) Act(ctx context.Context, action *plan.Action, args []ir.Value) err
 	}
 	return s.advance(ctx, func() {
 		t := s.threads[0]
-		s.whole = false
+		s.whole, s.raised = false, 0
 		s.mem.Tidy()
 		s.prepare(action.Func)
 		t.Luck = exact.Open(exact.Key(s.config.Seed, "action/"+action.Decl.Name), s.steps, s.acts)
 		t.Kin = t.Luck
 		copy(t.Words, s.arguments(action.Func, args))
 		t.guard(action.Func, func() { s.runner.Call(t, action.Func) })
+		s.catchUp()
 		if s.acts, s.whole = s.acts+1, true; !s.Ticking() {
 			s.steps, s.acts = s.steps+1, 0
 			s.review()
@@ -200,6 +201,9 @@ func (s *Sim) SetField(kindName string, ids []int64, field string, value ir.Valu
 			return err
 		}
 		writes = append(writes, write)
+	}
+	if c, index, err := s.columnNamed(k, field); err == nil && c.System != nil {
+		return s.setWatched(c, index, ids, writes)
 	}
 	for _, write := range writes {
 		write()

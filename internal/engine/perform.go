@@ -24,6 +24,8 @@ func (t *Thread) Perform(fn *plan.Func, stmt plan.Stmt, args []uint64) uint64 {
 		t.move(stmt, args, fn.Sync)
 	case *plan.Spawn, *plan.Remove, *plan.Emit, *plan.Stop:
 		return t.cause(stmt, args, fn.Sync)
+	case *plan.Invoke:
+		return t.cause(stmt, args, fn.Sync && stmt.Called().Changes)
 	case *plan.Fail:
 		t.Fail(state.Worded, 0)
 	default:
@@ -67,6 +69,8 @@ func (t *Thread) apply(stmt plan.Stmt, args []uint64, luck exact.Stream) uint64 
 		t.remove(stmt.Kind, args[0])
 	case *plan.Emit:
 		t.emit(stmt, args, luck)
+	case *plan.Invoke:
+		t.invoke(stmt, args)
 	case *plan.Stop:
 		t.Sim.root.Stopped = true
 	}

@@ -42,6 +42,9 @@ func (s *Sim) labelKinds() {
 		if k.plan.Form == plan.Cells && k.plan.Space.Traits.Edges {
 			k.labels = s.graph(k).Labels
 		}
+		if table := s.inhabitants(k.plan); table != nil && findColumn(table, "label") != nil {
+			k.labels = findColumn(table, "label").Texts
+		}
 		if k.plan.Form == plan.Agents && k.plan.Decl.Source != "" {
 			if column := findColumn(s.table(k.plan.Decl.Source, k.plan, k.plan.Decl.Pos), "label", "name", "id"); column != nil {
 				k.labels = column.Texts
@@ -60,6 +63,10 @@ func (s *Sim) addAgents(k *kind) {
 	} else if k.plan.Count != nil {
 		count = s.count(k.plan.Count, 0, math.MaxInt64/(1<<32), decl.Pos, "the number of "+decl.Name)
 	}
+	inhabitants := s.inhabitants(k.plan)
+	if inhabitants != nil {
+		count += int64(len(inhabitants.Lines))
+	}
 	s.arena.Grow("the agents "+decl.Name, k.state, max(count, 1))
 	luck := exact.At(exact.Key(s.config.Seed, "place/"+decl.Name), 0)
 	for id := range count {
@@ -67,8 +74,13 @@ func (s *Sim) addAgents(k *kind) {
 			s.mem.Scatter(k.state, slot, luck.For(id))
 		}
 	}
-	if source != nil && k.space != nil {
+	switch {
+	case source != nil && k.space != nil:
 		s.placeRows(k, source)
+	case source != nil:
+		s.fillOpen(k.plan, source, "input "+decl.Source)
+	case inhabitants != nil:
+		s.fillOpen(k.plan, inhabitants, "the space of "+decl.Name)
 	}
 	s.index(k)
 }

@@ -98,6 +98,9 @@ func (v kindView) Form() ir.Form {
 }
 
 func (v kindView) Space() plugin.Space {
+	if open := v.kind.plan.Open; open != nil {
+		return v.sim.Space(open)
+	}
 	if v.kind.space == nil {
 		return nil
 	}
@@ -119,7 +122,12 @@ func (v kindView) Site(i int) int {
 }
 
 func (v kindView) Point(i int) (point [3]float64) {
-	switch {
+	switch columns := v.kind.plan.Columns; {
+	case v.kind.plan.Open != nil:
+		first := slices.IndexFunc(columns, func(c *plan.Column) bool { return c.Name == "pos.x" })
+		for axis := 0; first >= 0 && axis < min(len(point), len(columns)-first); axis++ {
+			point[axis] = math.Float64frombits(v.sim.read(columns[first+axis], v.entities.at(uint32(i)), 0))
+		}
 	case v.kind.state.Axes != 0:
 		point[0], point[1], point[2] = v.sim.mem.Position(v.kind.state, v.entities.at(uint32(i)))
 	case v.kind.state.Frame != 0:

@@ -84,6 +84,7 @@ func (s *Sim) load(snap *Snapshot) {
 		}
 	}
 	s.loadAgenda(&snap.Agenda)
+	s.loadSystems(snap.Systems)
 	s.begun, s.whole = true, true
 }
 

@@ -75,7 +75,11 @@ type Sim struct {
 	spaces      []space
 	kinds       []kind
 	rules       []rule
-	uses        []uses // by Func.Index
+	uses        []uses    // by Func.Index
+	eventUses   uses      // of all events
+	systems     []*system // by System.Index
+	stepping    []*system // in the order of a step
+	raised      int64     // signals so far in this step or intent
 	effects     effects
 	threads     []*Thread
 	crew        *crew
@@ -125,6 +129,7 @@ func bind(p *plan.Program, config Config) (*Sim, error) {
 		s.survey()
 		s.layKinds()
 		s.bindRules()
+		s.bindSystems()
 		s.layThreads()
 	})
 	if err == nil {
@@ -198,6 +203,7 @@ func (s *Sim) Close() {
 	if s.crew != nil {
 		s.crew.dismiss()
 	}
+	s.closeSystems()
 	if s.runner != nil {
 		s.runner.Close()
 	}
@@ -222,7 +228,7 @@ func (s *Sim) Steps() int64 { return s.steps }
 func (s *Sim) Time() float64 { return s.root.Now }
 
 // Ticking reports whether a step is a tick. Otherwise it is an event.
-func (s *Sim) Ticking() bool { return len(s.program.Rules) > 0 }
+func (s *Sim) Ticking() bool { return s.program.Ticking() }
 
 // Dt returns the length of a tick.
 func (s *Sim) Dt() float64 { return s.dt }

@@ -25,6 +25,7 @@ type Snapshot struct {
 	Params        []Setting
 	Kinds         []KindState
 	Agenda        Agenda
+	Systems       []SystemState
 }
 
 // A Setting is the value of a param.
@@ -76,6 +77,9 @@ func (s *Sim) Snapshot() (*Snapshot, error) {
 		if k := &s.kinds[i]; stateful(k.plan) {
 			snap.Kinds = append(snap.Kinds, s.kindState(k))
 		}
+	}
+	for _, y := range s.systems {
+		snap.Systems = append(snap.Systems, SystemState{y.plan.Name, y.made.AppendState(nil)})
 	}
 	return snap, nil
 }
@@ -178,6 +182,9 @@ func (snap *Snapshot) Size() int64 {
 		for _, local := range task.Locals {
 			size += perValue * (1 + len(local.Values))
 		}
+	}
+	for _, y := range snap.Systems {
+		size += perHeader + len(y.Data)
 	}
 	return int64(size)
 }

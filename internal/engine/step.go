@@ -49,6 +49,7 @@ func (s *Sim) setUp(ctx context.Context) error {
 		for _, setup := range s.program.Setups {
 			s.runRule(s.bindRule(setup))
 		}
+		s.catchUp()
 		s.begun, s.whole = true, true
 		s.review()
 	})
@@ -115,13 +116,8 @@ func (s *Sim) tick(until float64) bool {
 	if time > until+float64(1e-9*s.dt)+float64(0x1p-50*until) {
 		return false
 	}
-	s.whole = false
-	for s.nextEvent() <= time {
-		s.runEvents(eventBatch, time)
-		for range batchPolls {
-			s.interrupter.poll()
-		}
-	}
+	s.whole, s.raised = false, 0
+	s.runDue(time)
 	s.moveClock(time)
 	s.root.Tick = tick
 	for _, r := range s.rules {
@@ -129,9 +125,23 @@ func (s *Sim) tick(until float64) bool {
 			s.runRule(r)
 		}
 	}
+	s.stepSystems()
 	s.steps, s.acts, s.whole = s.steps+1, 0, true
 	s.review()
 	return true
+}
+
+// runDue runs the events of a tick that are due by a time.
+func (s *Sim) runDue(time float64) {
+	if s.nextEvent() <= time {
+		s.approach(&s.eventUses)
+	}
+	for s.nextEvent() <= time {
+		s.runEvents(eventBatch, time)
+		for range batchPolls {
+			s.interrupter.poll()
+		}
+	}
 }
 
 func (s *Sim) moveClock(time float64) {
@@ -206,6 +216,7 @@ func (s *Sim) ask(fn *plan.Func, params ...uint64) uint64 {
 
 // prepare makes ready what a function needs, and returns its grain.
 func (s *Sim) prepare(fn *plan.Func) int {
+	s.approach(&s.uses[fn.Index])
 	for _, k := range s.uses[fn.Index].seeks {
 		if sought := s.Kind(k); fn.Sync || !sought.Linked {
 			s.arena.Pack(sought)

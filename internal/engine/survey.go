@@ -10,6 +10,10 @@ import (
 type uses struct {
 	// seeks lists the kinds of continuous space that it searches by place.
 	seeks []*plan.Kind
+	// systems says that it calls a system, or reads what only one writes.
+	systems bool
+	// writes lists the populations whose systems' fields it stores to.
+	writes []*population
 }
 
 // survey reads the functions once for what the layout must provide.
@@ -55,7 +59,7 @@ func (s *Sim) surveyStmt(fn *plan.Func, stmt plan.Stmt) {
 		}
 	case *plan.Keep:
 		s.root.Keeps = true
-	case *plan.Spawn, *plan.Remove, *plan.Emit, *plan.Stop:
+	case *plan.Spawn, *plan.Remove, *plan.Emit, *plan.Stop, *plan.Invoke:
 		if fn.Sync {
 			s.effects.numbers[stmt] = uint32(len(s.effects.stmts))
 			s.effects.stmts = append(s.effects.stmts, deferred{stmt, uint32(len(plan.Exprs(stmt)))})

@@ -25,6 +25,7 @@ type Thread struct {
 	sites     []int32
 	crossings []plugin.Crossing
 	visits    visits
+	values    []plugin.Value
 }
 
 // List returns the thread's i-th list.

@@ -33,7 +33,7 @@ func (c *compiler) nameOf(v starlark.Value, otherwise string) string {
 
 // handoverOrder makes the order of functions, and so the names that are made up
 // for them, the same however the declarations are interleaved.
-var handoverOrder = slices.Concat([]string{"setup", "rule", "action"}, probeCalls, []string{"show"})
+var handoverOrder = slices.Concat([]string{"setup", "rule", "on", "action"}, probeCalls, []string{"show"})
 
 // assemble completes the model once the top level has ended.
 func (c *compiler) assemble() error {

@@ -132,12 +132,41 @@ var declarers = []declarer{
 	},
 
 	{
+		`physics(gravity=9.81, sleep=True, colliders=None, terrain=None, meshes=None, zones=None, world=None, **options)`, (*call).declarePhysics,
+		"A 3D space with y up, in which bodies fall and collide.",
+	},
+	{
+		`box(pos, size, rot=None, friction=0.5, restitution=0)`, (*call).describeShape,
+		"For the colliders of physics: a fixed box, by its centre and half extents.",
+	},
+	{
+		`sphere(pos, radius, friction=0.5, restitution=0)`, (*call).describeShape,
+		"For the colliders of physics: a fixed ball.",
+	},
+	{
+		`heightfield(heights, cell=1, scale=1, friction=0.5, restitution=0)`, (*call).describeShape,
+		"For the terrain of physics: a raster input or rows of heights, centred on the origin.",
+	},
+	{
+		`mesh(input, pos=None, rot=None, scale=1, friction=0.5, restitution=0)`, (*call).describeShape,
+		"For the meshes of physics: the fixed triangles of an input.",
+	},
+	{
+		`zone(name, low, high)`, (*call).describeShape,
+		"For the zones of physics: a named box, by its corners.",
+	},
+
+	{
 		`cells(name, space, **fields)`, (*call).declareKind,
 		"A kind with one entity for each site of a space. Other keywords are fields, with the types of their defaults.",
 	},
 	{
 		`agents(name, space=None, count=0, source=None, **fields)`, (*call).declareKind,
 		"A kind whose entities move, are born and die. Other keywords are fields, with the types of their defaults.",
+	},
+	{
+		`bodies(name, space, count=0, source=None, **fields)`, (*call).declareKind,
+		"A kind of rigid bodies in a physics space. Other keywords are fields, or the defaults of those that every body has.",
 	},
 	{
 		`state(**fields)`, (*call).declareState,
@@ -183,6 +212,14 @@ var declarers = []declarer{
 	{
 		`rule(kind=None, fn=None, order="sync", when=None, every=1, priority=0, name=None)`, (*call).declareRule,
 		`Runs fn at each tick, for each entity that passes when. In "sync" order all act at once, and write only to themselves; in "random" or "fixed" order they take turns.`,
+	},
+	{
+		`on_contact(kind, fn, of=None)`, (*call).declareHandler,
+		"Runs fn(me, other, point, normal, speed) as an event when a body begins to touch something.",
+	},
+	{
+		`on(signal, kind, fn, of=None)`, (*call).declareHandler,
+		"Runs fn as an event when a system raises a signal for one of a kind, including a plugin's.",
 	},
 	{
 		`action(name, fn, args=None, requires=None, key=None)`, (*call).declareAction,

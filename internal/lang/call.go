@@ -22,6 +22,7 @@ type call struct {
 	args            map[string]starlark.Value // without the optional ones that are None
 	places          map[string]ir.Pos
 	rest            starlark.Tuple // for *
+	known           []string       // the names of its own arguments
 	keywords        []string       // for **, in order
 	fault           *fault
 }
@@ -54,6 +55,7 @@ func (a *call) bind(params []string, args starlark.Tuple, kwargs []starlark.Tupl
 	if params[0] == "*names" {
 		a.rest, args = args, nil
 	}
+	a.known = slices.Clone(known)
 	a.locate(known)
 	if len(args) > len(known) {
 		a.misuse("", "%s takes at most %d arguments without a name, and got %d", a.name, len(known), len(args))
@@ -90,7 +92,7 @@ func (a *call) bind(params []string, args starlark.Tuple, kwargs []starlark.Tupl
 func (a *call) warnOfNearMisses(unused []string) {
 	for _, key := range a.keywords {
 		near, pos := suggest.Nearest(key, unused), a.place(key)
-		alike := near != "" && a.name != "space" && max(len(key)-len(near), len(near)-len(key)) <= 1 && key[0] == near[0]
+		alike := near != "" && a.name != "space" && a.name != "physics" && max(len(key)-len(near), len(near)-len(key)) <= 1 && key[0] == near[0]
 		if alike && strings.Count(a.model.Files[pos.File].Text, key) == 1 {
 			a.warn(faultf("unused-field", "%s has no argument %q, so this declares a field, which nothing uses", a.name, key).
 				at(pos).fix(suggest.Fix(key, unused)))

@@ -13,6 +13,11 @@ func (a *call) declareKind() starlark.Value {
 	k := &kind{handle: handle{"kind"}, Kind: ir.Kind{Name: a.label("name"), Form: ir.Form(a.name), Pos: a.start}}
 	a.claim("kind", k.Name)
 	k.space = argument[*space](a, "space", "a space, such as grid(w, h)")
+	if a.name == "bodies" {
+		if k.Form = ir.Agents; k.space != nil && k.space.Space.Type != "physics" {
+			a.misuse("space", "bodies need a space made by physics(), not a %s", k.space.Space.Type)
+		}
+	}
 	if k.Form == ir.Agents {
 		k.Count, k.Source = a.number("count"), a.input("source")
 	}
@@ -68,6 +73,10 @@ func (a *call) field(name string, v starlark.Value) ir.Field {
 		field.Type, field.Default = ir.ResourceField, a.copy(name, v.Capacity)
 		return field
 	case starlark.String:
+		if a.name == "bodies" { // the default of a choice that its system adds
+			field.Default = a.expr(name)
+			return field
+		}
 		fix = `list the values that it can take: choice("a", "b")`
 	case starlark.NoneType, *kind:
 		fix = `write ref("kind") for a field that holds an entity or None`

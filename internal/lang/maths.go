@@ -36,7 +36,8 @@ var formulas = map[string]formula{
 }
 
 // calculations are the other calls that work on params at the top level.
-var calculations = []string{"abs", "int", "float", "min", "max", "clamp", "vec", "length", "unit", "dot", "cross", "sum", "mean"}
+var calculations = []string{"abs", "int", "float", "min", "max", "clamp", "vec", "length", "unit", "dot", "cross", "sum", "mean",
+	"quat", "rotation", "rotate", "inverse"}
 
 // calculate carries out one of formulas or calculations.
 func (c *compiler) calculate(thread *starlark.Thread, b *starlark.Builtin, args starlark.Tuple, kwargs []starlark.Tuple) (starlark.Value, error) {
@@ -85,7 +86,9 @@ func checkArity(name string, args starlark.Tuple, kwargs []starlark.Tuple) error
 	switch name {
 	case "clamp":
 		want = 3
-	case "dot", "cross":
+	case "quat":
+		want = 4
+	case "dot", "cross", "rotation", "rotate":
 		want = 2
 	case "vec":
 		want = min(max(len(args), 2), 3)

@@ -68,7 +68,7 @@ func (p *printer) file() string {
 	for i := range p.model.Funcs {
 		paragraphs = p.appendFunc(paragraphs, &p.model.Funcs[i], written)
 	}
-	paragraphs = append(paragraphs, slices.Concat(p.rules(), p.actions(), p.observers()))
+	paragraphs = append(paragraphs, slices.Concat(p.rules(), p.handlers(), p.actions(), p.observers()))
 	var texts []string
 	for _, lines := range paragraphs {
 		if len(lines) > 0 {

@@ -37,7 +37,11 @@ func (p *printer) kind(k ir.Kind) string {
 	} else if k.Count != nil || k.Source != "" {
 		p.refuse("the cells %q cannot have a count or a source", k.Name)
 	}
-	return p.invoke(string(k.Form), append(args, p.fields(k.Fields, own...)...)...)
+	call := string(k.Form)
+	if p.isBodies(k) {
+		call = "bodies"
+	}
+	return p.invoke(call, append(args, p.fields(k.Fields, own...)...)...)
 }
 
 // spaceOf writes a space in its kind's declaration if it has its name from that.
@@ -77,6 +81,9 @@ func (p *printer) space(s ir.Space) string {
 	options := make([]pair, len(s.Options))
 	for i, option := range s.Options {
 		options[i] = pair{option.Name, p.constant(option.Value)}
+	}
+	if s.Type == "physics" && len(s.EdgeFields) == 0 && inPhysicsOrder(s.Options) {
+		return p.invoke(s.Type, p.keywords(options)...)
 	}
 	return p.invoke("space", append(args, p.keywords(options, "type", "edge_fields")...)...)
 }
@@ -171,6 +178,9 @@ func (p *printer) isConstant(e *ir.Expr) bool {
 		return false
 	case ir.OpCall:
 		callee := e.Args[0]
+		if callee.Op == ir.OpBuiltin && slices.Contains(shapeCalls, callee.Name) && len(e.Named) == 0 {
+			return !slices.ContainsFunc(e.Args[1:], func(arg *ir.Expr) bool { return !p.isConstant(arg) })
+		}
 		_, isFormula := formulas[callee.Name]
 		known := isFormula || slices.Contains(calculations, callee.Name) || callee.Name == "range" || isGenerator(e)
 		if callee.Op != ir.OpBuiltin || !known || len(e.Named) > 0 {
@@ -201,5 +211,5 @@ func isScalar(e *ir.Expr) bool {
 }
 
 func isGenerator(e *ir.Expr) bool {
-	return e.Op == ir.OpCall && slices.Contains([]string{"lattice", "maze", "erdos_renyi", "watts_strogatz", "barabasi_albert"}, e.Args[0].Name)
+	return e.Op == ir.OpCall && slices.Contains(append([]string{"lattice", "maze", "erdos_renyi", "watts_strogatz", "barabasi_albert"}, shapeCalls...), e.Args[0].Name)
 }

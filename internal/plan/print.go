@@ -93,6 +93,8 @@ func plainHead(s Stmt, operands string) string {
 		head += fmt.Sprint(" list", s.List.Index)
 	case *Take:
 		head += fmt.Sprint(" list", s.List.Index)
+	case *Invoke:
+		head += " " + s.System.Name + "." + s.Called().Name
 	case *Spawn:
 		head += " " + s.Kind.Name
 	case *Emit:

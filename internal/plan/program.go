@@ -21,6 +21,8 @@ type Program struct {
 	// its end for labels and params that the run adds. Texts[0] is "".
 	Texts  []string
 	Spaces []*Space
+	// Systems is in the order that they are made.
+	Systems []*System
 	// Kinds holds the world, then the declared kinds in order, then the kinds
 	// that spaces imply.
 	Kinds []*Kind
@@ -44,7 +46,7 @@ type Space struct {
 	Type    plugin.SpaceType
 	Traits  plugin.Traits
 	Options []Option
-	Cells   *Kind // implied, with no columns, if the model declares none
+	Cells   *Kind // implied, with no columns, if the model declares none; nil in an open space
 	Edges   *Kind // nil unless Traits.Edges
 }
 
@@ -76,6 +78,7 @@ type Kind struct {
 	Form  Form
 	Decl  *ir.Kind // nil for the world and for implied kinds
 	Space *Space   // nil for the world and for agents that are nowhere
+	Open  *Space   // in place of Space, if that is open: to the engine its agents are nowhere
 	Count Expr     // Int; agents at the start, unless Decl.Source gives them
 	// Columns holds all of the kind's state, by Column.Index: first Place, then
 	// the declared fields in order.
@@ -126,7 +129,10 @@ type Column struct {
 	Default Expr // of the column's Type, or nil for zero and None; a resource's capacity
 	// Input and Source name the file, and its column, that fills this one.
 	Input, Source string
-	Pos           ir.Pos
+	// System is the one that added the field, or nil. ReadOnly says that only it writes.
+	System   *System
+	ReadOnly bool
+	Pos      ir.Pos
 }
 
 // Type returns the type that the column reads as.

@@ -52,6 +52,8 @@ func Exprs(s Stmt) []Expr {
 		return append(present(s.Entity, s.Index, s.Priority, s.Timeout, s.Preempt), s.Save...)
 	case *Release:
 		return present(s.Entity, s.Index)
+	case *Invoke:
+		return s.Args
 	case *Take:
 		return []Expr{s.From}
 	}

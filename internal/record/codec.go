@@ -65,6 +65,15 @@ func unpack(packed []byte, layout func(*codec)) error {
 
 func (c *codec) reading() bool { return c.out == nil && c.err == nil }
 
+// more reports whether anything is left to read.
+func (c *codec) more() bool {
+	if !c.reading() {
+		return false
+	}
+	_, err := c.in.Peek(1)
+	return err == nil
+}
+
 func (c *codec) fail(err error) {
 	if errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) {
 		err = errors.New("it holds less than it claims")

@@ -7,6 +7,8 @@ import (
 	"math"
 	"strconv"
 
+	"github.com/zeebo/xxh3"
+
 	"github.com/orrery/orrery/internal/engine"
 	"github.com/orrery/orrery/internal/plan"
 	"github.com/orrery/orrery/ir"
@@ -59,6 +61,9 @@ func censusOf(snap *engine.Snapshot) *census {
 		k := &snap.Kinds[i]
 		c.kinds = append(c.kinds, rosterOf(k))
 		counters = append(counters, newRow("of", k.Name).with("next_id", ir.Int(k.NextID)).with("level", ir.Int(int64(k.Level))).end())
+	}
+	for _, system := range snap.Systems {
+		counters = append(counters, newRow("of", system.Name).with("state", ir.Text(hexadecimal(xxh3.Hash(system.Data)))).end())
 	}
 	counters = append(counters, newRow("of", "run").with("stopped", ir.Text(snap.Stopped)).end())
 	resources, requests := resourceRows(snap.Agenda)

@@ -7,6 +7,7 @@ package record
 
 import (
 	"context"
+	"encoding/json"
 	"maps"
 	"slices"
 
@@ -18,7 +19,7 @@ import (
 )
 
 // An Intent is a change to a run from outside. Exactly one of Verb, Param,
-// Field and Rules is set.
+// Field, Rules and System is set.
 type Intent struct {
 	// Verb names an action, and Args gives its arguments.
 	Verb string              `json:"verb,omitempty"`
@@ -37,6 +38,10 @@ type Intent struct {
 
 	// Rules is a model to go on under. It must have the same kinds and fields.
 	Rules *ir.Model `json:"rules,omitempty"`
+
+	// System names a system of the model, which checks Request and carries it out.
+	System  string          `json:"system,omitempty"`
+	Request json.RawMessage `json:"request,omitempty"`
 }
 
 // A Moment is a point of a run: after so many steps, at a time. In a model of
@@ -56,9 +61,11 @@ type Entry struct {
 // apply is the one checker. It carries an intent out, or returns an
 // [*engine.Refusal] and changes nothing. Any other error is a failure of the run.
 func (r *Run) apply(ctx context.Context, in Intent) error {
-	switch given := len(slices.DeleteFunc([]bool{in.Verb != "", in.Param != "", in.Field != "", in.Rules != nil}, func(b bool) bool { return !b })); {
+	switch given := len(slices.DeleteFunc([]bool{in.Verb != "", in.Param != "", in.Field != "", in.Rules != nil, in.System != ""}, func(b bool) bool { return !b })); {
 	case given != 1:
-		return engine.Refuse("an intent needs exactly one of verb, param, field and rules")
+		return engine.Refuse("an intent needs exactly one of verb, param, field, rules and system")
+	case in.System != "":
+		return r.now.Propose(ctx, in.System, in.Request)
 	case in.Verb != "":
 		action, args, err := r.action(in)
 		if err != nil {

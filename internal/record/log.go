@@ -74,7 +74,7 @@ func (l *Log) Last() Moment {
 	}
 	if n := len(l.Entries); n > 0 && l.Entries[n-1].Step >= last.Step {
 		last = l.Entries[n-1].Moment
-		if l.Entries[n-1].Intent.Verb != "" && len(l.Origin.Model.Program.Rules) == 0 {
+		if l.Entries[n-1].Intent.Verb != "" && !l.Origin.Model.Program.Ticking() {
 			last.Step++ // without ticks, an action is a step
 		}
 	}

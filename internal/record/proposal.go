@@ -41,6 +41,7 @@ var proposalKinds = []proposalKind{
 	{"param", []string{"param", "value"}, nil},
 	{"field", []string{"field", "value"}, []string{"of", "ids"}},
 	{"rules", []string{"rules"}, nil},
+	{"system", []string{"system", "request"}, nil},
 }
 
 // ParseProposals reads a JSON list of proposals. It checks their form alone:
@@ -144,6 +145,10 @@ func (p *Proposal) set(key string, raw json.RawMessage) (err error) {
 		return name(&in.Param)
 	case "field":
 		return name(&in.Field)
+	case "system":
+		return name(&in.System)
+	case "request":
+		in.Request, err = json.Marshal(raw) // as a log will hold it
 	case "of":
 		return name(&in.Of)
 	case "args":

@@ -38,9 +38,15 @@ type storedInput struct {
 	content            []byte
 }
 
-// laws returns the law that this release runs: a number for the core, and one
-// for each system.
-func laws() map[string]int { return map[string]int{"core": engine.Law} }
+// laws returns the law that a model runs under: a number for the core, and one
+// for each of its systems.
+func laws(model *load.Model) map[string]int {
+	numbers := map[string]int{"core": engine.Law}
+	for _, system := range model.Program.Systems {
+		numbers[system.Type.Name] = system.Type.Law
+	}
+	return numbers
+}
 
 func recipeOf(model *load.Model, setting load.Setting) (*recipe, error) {
 	encoded, err := ir.Encode(model.IR)
@@ -48,7 +54,7 @@ func recipeOf(model *load.Model, setting load.Setting) (*recipe, error) {
 		return nil, err
 	}
 	r := &recipe{model: encoded, heading: heading{
-		Law: laws(), Name: model.Name, Seed: setting.Seed, Params: map[string]ir.Value{},
+		Law: laws(model), Name: model.Name, Seed: setting.Seed, Params: map[string]ir.Value{},
 		Pattern: model.File != nil, MaxMemory: setting.MaxMemory, MaxWork: setting.MaxWork,
 	}}
 	for _, p := range model.Bound().Params {
@@ -64,8 +70,11 @@ func recipeOf(model *load.Model, setting load.Setting) (*recipe, error) {
 	return r, nil
 }
 
-func (h *heading) checkLaw() error {
-	known := laws()
+func (h *heading) checkLaw(registry *plugin.Registry) error {
+	known := map[string]int{"core": engine.Law}
+	for _, system := range registry.Systems() {
+		known[system.Name] = system.Law
+	}
 	if _, ok := h.Law["core"]; !ok {
 		return fmt.Errorf("it names no law for the core, and this release runs law %d", known["core"])
 	}
@@ -81,7 +90,7 @@ func (h *heading) checkLaw() error {
 
 // open makes the origin again, from the recipe alone.
 func (r *recipe) open(ctx context.Context, registry *plugin.Registry) (Origin, error) {
-	if err := r.checkLaw(); err != nil {
+	if err := r.checkLaw(registry); err != nil {
 		return Origin{}, err
 	}
 	model, err := r.openModel(ctx, registry)

@@ -25,6 +25,13 @@ func (c *codec) snapshot(s *engine.Snapshot) {
 	list(c, &s.Kinds, (*codec).kind)
 	list(c, &s.Agenda.Tasks, (*codec).task)
 	list(c, &s.Agenda.Resources, (*codec).resource)
+	// The state comes last in all that holds it, so one with no system can end here.
+	if c.out != nil && len(s.Systems) > 0 || c.more() {
+		list(c, &s.Systems, func(c *codec, y *engine.SystemState) {
+			c.text(&y.Name)
+			c.bytes(&y.Data)
+		})
+	}
 }
 
 func (c *codec) kind(k *engine.KindState) {

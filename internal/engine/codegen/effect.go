@@ -22,7 +22,12 @@ func (c *function) effect(stmt plan.Stmt) {
 }
 
 func (c *function) ownCode(stmt plan.Stmt, args []wasm.Local) bool {
-	switch stmt.(type) {
+	switch s := stmt.(type) {
+	case *plan.Invoke:
+		if c.fn.Sync && s.Called().Changes {
+			c.putOff(stmt, args)
+			return true
+		}
 	case *plan.Spawn, *plan.Remove, *plan.Emit, *plan.Stop:
 		if c.fn.Sync {
 			c.putOff(stmt, args)

@@ -145,6 +145,10 @@ func (v *values) forgetChanges(body []plan.Stmt) {
 			v.touch(s.Column)
 		case *plan.Move, *plan.Spawn, *plan.Remove, *plan.Acquire, *plan.Release:
 			v.upset()
+		case *plan.Invoke:
+			if s.Called().Changes {
+				v.upset()
+			}
 		}
 	})
 }
@@ -163,6 +167,8 @@ func changedList(stmt plan.Stmt) *plan.List {
 	case *plan.Keep:
 		return s.List
 	case *plan.Take:
+		return s.List
+	case *plan.Invoke:
 		return s.List
 	}
 	return nil
