@@ -47,7 +47,7 @@ func Move(w *rigid.World, id rigid.ID, state *Walker, stride geom.Vec) error {
 		return &rigid.Fault{Body: id, Cause: "has a stride that is not a number, or is beyond 1e9"}
 	}
 	config, body := w.Config(), w.Get(id)
-	m := mover{world: w, shape: body.Shape, pose: body.Pose}
+	m := mover{world: w, shape: body.Shape, pose: body.Pose, wasBorne: state.Grounded}
 	m.sole = halfHeight(&body)
 	m.self = func(t rigid.Thing) bool { return t.Body == id }
 
@@ -63,15 +63,17 @@ func Move(w *rigid.World, id rigid.ID, state *Walker, stride geom.Vec) error {
 	}
 	paces := min(math.Ceil(way.Len()/pace), mostPaces)
 	for range int(paces) {
-		if m.walk(way.Scale(1 / paces)); m.grounded {
+		m.onRiser = false
+		if m.walk(way.Scale(1 / paces)); m.grounded || m.wasBorne {
 			m.settle(SnapDepth)
 		}
+		m.wasBorne = m.grounded || m.onRiser
 	}
-	if !m.grounded {
+	if !m.grounded && !m.onRiser {
 		state.Fall = min(state.Fall+float64(max(-config.Gravity.Y, 0)*config.Dt), fastestFall)
 		m.fall(state.Fall * config.Dt)
 	}
-	if state.Grounded = m.grounded; m.grounded {
+	if state.Grounded = m.grounded || m.onRiser; state.Grounded {
 		state.Fall = 0
 	}
 
@@ -92,6 +94,8 @@ type mover struct {
 
 	grounded bool
 	ground   contact // if grounded
+	onRiser  bool    // this pace ended part of the way up a step, which bears it while it climbs on
+	wasBorne bool    // the last pace ended on the ground or on a riser
 }
 
 // A contact is what stopped a move.
