@@ -1,8 +1,9 @@
-import { Download, FolderOpen, Play, RefreshCw, Save } from "lucide-react";
+import { Download, Files, Play, RefreshCw, Save } from "lucide-react";
 import { type JSX, useEffect, useEffectEvent, useRef, useState } from "react";
 import { useStore } from "zustand";
 import type { Engine } from "../live/engine";
 import type { Diagnostic, ModelRef, ReferenceEntry, Verdict } from "../live/protocol";
+import { saveBlob } from "../run/files";
 import { Chooser } from "./Chooser";
 import { Conflict } from "./Conflict";
 import { drafts, show, useOpenId } from "./desk";
@@ -37,9 +38,7 @@ function modelOf(draft: Draft): ModelRef {
 }
 
 function download(draft: Draft): void {
-  const href = URL.createObjectURL(new Blob([draft.source], { type: "application/octet-stream" }));
-  Object.assign(document.createElement("a"), { href, download: fileNameOf(draft) }).click();
-  setTimeout(() => URL.revokeObjectURL(href), 60_000);
+  saveBlob(fileNameOf(draft), new Blob([draft.source], { type: "application/octet-stream" }));
 }
 
 function useReference(engine: Engine): ReferenceEntry[] {
@@ -59,7 +58,7 @@ function useReference(engine: Engine): ReferenceEntry[] {
 
 /** The editor of models: drafts, templates and the followed file, as text or as nodes. */
 export function Build({ engine, start, onRun, onApply }: BuildProps): JSX.Element {
-  const root = useRef<HTMLElement>(null);
+  const root = useRef<HTMLDivElement>(null);
   const entries = useReference(engine);
   const unkept = useStore(drafts.store, (state) => state.unkept.length > 0);
   const [mode, setMode] = useState<Mode>("Text");
@@ -90,7 +89,7 @@ export function Build({ engine, start, onRun, onApply }: BuildProps): JSX.Elemen
   const apply = command(async ({ source }) => {
     const verdict = await onApply?.(source);
     if (verdict && !verdict.admitted) {
-      throw new Error(verdict.reason);
+      throw new Error(`not applied: ${verdict.reason}. Run starts it afresh`);
     }
     return verdict && "Applied to the running model";
   });
@@ -126,7 +125,7 @@ export function Build({ engine, start, onRun, onApply }: BuildProps): JSX.Elemen
   }, []);
 
   if (!draft) {
-    return <section className="build" aria-label="Editor" aria-busy />;
+    return <div className="build" aria-busy />;
   }
   const followed = draft.id === disk?.id;
   const conflict = inConflict(draft, disk);
@@ -136,7 +135,7 @@ export function Build({ engine, start, onRun, onApply }: BuildProps): JSX.Elemen
   const ofDraft = unkept ? "Not kept" : "Draft kept in this browser";
 
   return (
-    <section ref={root} className="build" aria-label="Editor">
+    <div ref={root} className="build">
       <header className="build-bar">
         <button
           type="button"
@@ -144,7 +143,7 @@ export function Build({ engine, start, onRun, onApply }: BuildProps): JSX.Elemen
           title="Drafts, templates and built-ins"
           onClick={() => setChoosing(true)}
         >
-          <FolderOpen /> Open
+          <Files /> Models
         </button>
         <input
           className="field build-name"
@@ -232,6 +231,6 @@ export function Build({ engine, start, onRun, onApply }: BuildProps): JSX.Elemen
           }}
         />
       )}
-    </section>
+    </div>
   );
 }

@@ -1,5 +1,6 @@
 // What a tab has open. It outlives the editor, which goes when another page is shown.
 import { create } from "zustand";
+import { recall, remember } from "../shell/storage";
 import { Drafts } from "./drafts";
 
 export const drafts = new Drafts(() => localStorage);
@@ -11,24 +12,10 @@ addEventListener("beforeunload", (event) => {
   }
 });
 
-const key = "orrery.open-draft";
-
-function remembered(): string | undefined {
-  try {
-    return drafts.get(sessionStorage.getItem(key) ?? undefined)?.id;
-  } catch {
-    return undefined;
-  }
-}
-
 /** The id of the open draft. */
-export const useOpenId = create<string | undefined>(remembered);
+export const useOpenId = create<string | undefined>(() => recall("open-draft", "sessionStorage"));
 
 export function show(id: string): void {
   useOpenId.setState(id, true);
-  try {
-    sessionStorage.setItem(key, id);
-  } catch {
-    // A reload then opens the latest draft.
-  }
+  remember("open-draft", id, "sessionStorage");
 }

@@ -86,7 +86,9 @@ export class Drafts {
   open({ name, source, like }: Seed): Draft {
     const text = plainText(source);
     const { all } = this.store.getState();
-    const same = all.find((draft) => draft.source === text && draft.like === like && draft.base === undefined);
+    const same = all.find(
+      (draft) => draft.source === text && (!like || draft.like === like) && draft.base === undefined,
+    );
     const stem = name.replace(/\.star$/, "");
     let free = stem;
     for (let n = 2; all.some((draft) => draft.name === free); n++) {

@@ -17,6 +17,7 @@ import {
 } from "@codemirror/view";
 import { complete } from "./completion";
 import { helpAt } from "./help";
+import { cursorInSight, wrapping } from "./layout";
 import { look } from "./look";
 import type { Vocabulary } from "./surroundings";
 
@@ -54,5 +55,7 @@ export function modelEditing(vocabulary: () => Vocabulary): Extension {
       indentWithTab,
     ]),
     look,
+    wrapping,
+    cursorInSight,
   ];
 }

@@ -51,7 +51,14 @@ const theme = EditorView.theme({
 
   ".cm-panels": { zIndex: "1", background: "var(--page)", color: "var(--text)" },
   ".cm-panels-top": { borderBottom: "1px solid var(--line)" },
-  ".cm-panel.cm-search label": { fontSize: "var(--text-small)" },
+  ".cm-panel.cm-search label": {
+    display: "inline-flex",
+    gap: "0.2rem",
+    alignItems: "center",
+    verticalAlign: "middle",
+    fontSize: "var(--text-small)",
+  },
+  ".cm-panel.cm-search [name=close]": { width: "1.5rem", fontSize: "var(--text-large)" },
   ".cm-textfield, .cm-button, .cm-button:active": { ...control, fontSize: "var(--text-small)" },
 });
 

@@ -3,14 +3,23 @@ import { useStore } from "zustand";
 import type { Engine } from "../live/engine";
 import type { FollowedFile } from "../live/protocol";
 import { drafts, show, useOpenId } from "./desk";
-import type { Draft, Seed } from "./drafts";
+import { type Draft, plainText, type Seed } from "./drafts";
 import { type Disk, Follower } from "./follower";
 
 const started = new WeakSet<Seed>();
 
+/** What a person with no drafts starts from: the model that is running, or else the first template. */
+async function firstSeed(engine: Engine): Promise<Seed> {
+  const run = (await engine.call("hello", {})).runs.at(-1);
+  if (run?.source) {
+    return { name: run.builtin ?? run.title, source: run.source, like: run.builtin };
+  }
+  return { name: "untitled", source: (await engine.call("templates", {})).templates[0]?.source ?? "" };
+}
+
 /**
  * Decides which draft is open: `start`, or else the one that this tab had, the followed file's,
- * the latest, or the first template. `onStale` hears when the run should follow the open draft.
+ * the latest, or a first one. `onStale` hears when the run should follow the open draft.
  */
 export function useOpenDraft(
   engine: Engine,
@@ -47,7 +56,8 @@ export function useOpenDraft(
     if (greeted && start && !started.has(start)) {
       started.add(start);
       const file = follower.store.getState();
-      show(file?.text === start.source ? file.id : drafts.open(start).id);
+      const isFile = file && [file.text, drafts.get(file.id)?.source].includes(plainText(start.source));
+      show(isFile ? file.id : drafts.open(start).id);
     }
   }, [greeted, start, follower]);
 
@@ -61,13 +71,12 @@ export function useOpenDraft(
       show(next.id);
       return;
     }
-    const openBlank = async (): Promise<void> => {
-      const blank = (await engine.call("templates", {})).templates[0];
-      if (blank && nothingOpen()) {
-        show(drafts.open({ name: "untitled", source: blank.source }).id);
-      }
+    const attempt = (): void => {
+      firstSeed(engine).then(
+        (seed) => nothingOpen() && show(drafts.open(seed).id),
+        () => {}, // again on the next connection
+      );
     };
-    const attempt = (): void => void openBlank().catch(() => {}); // again on the next connection
     attempt();
     return engine.on("hello", attempt);
   }, [engine, greeted, draft, disk]);
