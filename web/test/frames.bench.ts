@@ -22,12 +22,14 @@ interface Seen {
 interface Probe {
   send(op: string, args: unknown): void;
   next(): Promise<Seen>;
+  /** When each frame came. */
+  arrivals: number[];
 }
 
 /** Runs in the page before its own scripts, to watch its socket and its animation frames. */
 function installProbe(): void {
-  const probe: Partial<Probe> = {};
-  let waiting: ((seen: Seen) => void)[] = [];
+  const probe: Partial<Probe> = { arrivals: [] };
+  const waiting: ((seen: Seen) => void)[] = [];
   probe.next = () => new Promise((resolve) => waiting.push(resolve));
   const Plain = WebSocket;
   class Watched extends Plain {
@@ -40,15 +42,14 @@ function installProbe(): void {
           return;
         }
         const arrived = performance.now();
+        probe.arrivals?.push(arrived);
         const text = new Uint8Array(data, 4, new DataView(data).getUint32(0, true));
         const header = JSON.parse(new TextDecoder().decode(text));
-        const told = waiting;
-        waiting = [];
         requestAnimationFrame(async () => {
           const began = performance.now();
           await scheduler.postTask(() => {}, { priority: "user-blocking" });
           const painted = performance.now();
-          for (const tell of told) {
+          for (const tell of waiting.splice(0)) {
             tell({ arrived, drawing: painted - began, bytes: data.byteLength, header });
           }
         });
@@ -60,19 +61,22 @@ function installProbe(): void {
 
 /** Runs in the page. */
 async function measure(run: number) {
-  const { send, next } = (globalThis as unknown as { probe: Probe }).probe;
+  const { send, next, arrivals } = (globalThis as unknown as { probe: Probe }).probe;
   const rest = (ms: number): Promise<void> => new Promise((resolve) => setTimeout(resolve, ms));
   const best = { engine: Infinity, view: Infinity, transport: Infinity, drawing: Infinity };
-  send("pause", { runs: [] });
-  await rest(1000);
   let last: Seen | undefined;
-  for (let i = 0; i < 40; i++) {
+  for (let step = 1; step <= 40; step++) {
     await rest(20); // longer than the engine waits between frames
     const sent = performance.now();
-    send("step", { runs: [run], by: 1 });
-    last = await next();
-    const { engine, view } = last.header.runs[0]?.status.cost ?? { engine: 0, view: 0 };
-    if (engine > 0) {
+    send("seek", { runs: [run], step });
+    let frames = 0;
+    do {
+      last = await next();
+      frames++;
+    } while (last.header.runs[0]?.status.step !== step);
+    // A frame that the page asked for meanwhile would take a share of the costs.
+    if (frames === 1) {
+      const { engine, view } = last.header.runs[0].status.cost;
       best.engine = Math.min(best.engine, engine);
       best.view = Math.min(best.view, view);
       best.transport = Math.min(best.transport, last.arrived - sent - engine - view);
@@ -80,14 +84,12 @@ async function measure(run: number) {
     }
   }
 
-  const arrivals: number[] = [];
+  arrivals.length = 0;
   for (let playing = false, until = performance.now() + 5000; performance.now() < until; ) {
     if (!playing) {
       send("play", { runs: [run], speed: 60 }); // again, after the pause at the model's own length
     }
-    const seen = await next();
-    arrivals.push(seen.arrived);
-    playing = seen.header.runs[0]?.status.playing ?? false;
+    playing = (await next()).header.runs[0]?.status.playing ?? false;
   }
   send("pause", { runs: [] });
   const seconds = ((arrivals.at(-1) ?? 0) - (arrivals[0] ?? 0)) / 1000;

@@ -110,6 +110,19 @@ test("the wheel and keys zoom and pan, and the fit button undoes them", async ()
   await expect.poll(async () => (await picture()) === whole).toBe(true);
 });
 
+test("a pinch zooms in", async () => {
+  const touch = await page.context().newCDPSession(page);
+  const { x, y, width, height } = (await canvas.boundingBox()) ?? { x: 0, y: 0, width: 0, height: 0 };
+  const fingers = (gap: number) => [-gap, gap].map((dx, id) => ({ id, x: x + width / 2 + dx, y: y + height / 2 }));
+  await touch.send("Input.dispatchTouchEvent", { type: "touchStart", touchPoints: fingers(30) });
+  await touch.send("Input.dispatchTouchEvent", { type: "touchMove", touchPoints: fingers(150) });
+  await touch.send("Input.dispatchTouchEvent", { type: "touchEnd", touchPoints: [] });
+  await expect.poll(census).toMatchObject({ honey: 0, brood: 0 });
+  expect(await card().count()).toBe(0);
+  await button("Fit the picture").click();
+  await expect.poll(async () => (await census()).honey).toBeGreaterThan(0);
+});
+
 test("a click opens a card that follows the run, edits a field, and shows a refusal", async () => {
   await canvas.click({ position: await middle(-10) });
   await card().getByRole("heading", { name: "comb 31" }).waitFor();
@@ -193,4 +206,26 @@ test.each([
   for (const key of keys) {
     expect(counts[key], `${key} in ${JSON.stringify(counts)}`).toBeGreaterThan(10);
   }
+});
+
+test("a fork's stage zooms with the first, and both inspect the first difference", async () => {
+  await open("life", /^Life: board as a grid/);
+  await button("Fork").click();
+  await page
+    .getByRole("img", { name: /board as a grid/ })
+    .nth(1)
+    .waitFor();
+  const pictures = (): Promise<string[]> =>
+    canvas.evaluateAll((all: HTMLCanvasElement[]) => all.map((each) => each.toDataURL()));
+  const [whole] = await pictures();
+  await button("Zoom in").last().click();
+  await expect.poll(async () => (await pictures())[0] === whole).toBe(false);
+
+  await button("Paint").last().click();
+  await page.getByLabel("Brush size").fill("9");
+  await canvas.last().click();
+  await page.keyboard.press("d");
+  await expect.poll(() => card().count()).toBe(2);
+  const [first, second] = await card().getByRole("heading").allTextContents();
+  expect(first).toBe(second);
 });

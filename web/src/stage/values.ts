@@ -1,12 +1,15 @@
 import type { FieldInfo, Plain } from "../live/protocol";
 
-/** A value to read at a glance: a number has about so many digits, but keeps all before its point. */
+/** A value to read at a glance: a number has about so many digits, but keeps up to nine before its point. */
 export function brief(value: Plain, digits: number): string {
   if (typeof value !== "number" || Number.isSafeInteger(value)) {
     return String(value ?? "none");
   }
   const size = Math.abs(value);
-  return String(size >= 10 ** digits && size < 1e9 ? Math.round(value) : Number(value.toPrecision(digits)));
+  if (size < 1e-3 || size >= 1e9) {
+    return Number(value.toPrecision(Math.min(digits, 4))).toExponential();
+  }
+  return String(size >= 10 ** digits ? Math.round(value) : Number(value.toPrecision(digits)));
 }
 
 /** The values that a field can have, if they can be listed. */
