@@ -77,6 +77,25 @@ func TestSlopesAndStepsAreClimbedUpToTheirLimits(t *testing.T) {
 	}
 }
 
+func TestItTakesStairsAndSlopesAtExactlyItsLimitsInFullStrides(t *testing.T) {
+	stairs := profile{{-8, 0}}
+	for i := range 5 {
+		stairs = append(stairs, [2]float64{0.3 * float64(i), 0.3 * float64(i)}, [2]float64{0.3 * float64(i), 0.3 * float64(i+1)})
+	}
+	stairs = append(stairs, profile{{3, 1.5}, {4, 2.5}, {8, 2.5}}...)
+	for g, ground := range [][]rigid.Static{stairs.boxes(), stairs.mesh()} {
+		for _, build := range builds {
+			for _, speed := range []float64{1, 6} {
+				c := newCourse(t, build, v(-1, 0, 0), ground...)
+				c.SetPose(0, geom.Pose{Pos: c.Get(0).Pose.Pos, Rot: geom.Quat{Y: 0.28, W: 0.96}}, geom.Vec{})
+				if c.walk(v(speed, 0, 0), 6/speed); c.feet().Sub(v(5, 2.5, 0)).Len() > 0.01 {
+					t.Errorf("ground %d, %v at %v: ended at %v", g, build, speed, c.feet())
+				}
+			}
+		}
+	}
+}
+
 func TestItKeepsToStairsDownAndFallsOffALedge(t *testing.T) {
 	for _, build := range builds {
 		c := newCourse(t, build, v(-1, 0, 0), profile{{-2, 0}, {0, 0}, {0, -0.19}, {1, -0.19}, {2, -1.1}, {4, -1.1}}.mesh()...)

@@ -1,10 +1,6 @@
 package collide
 
-import (
-	"math"
-
-	"github.com/orrery/orrery/internal/physics/geom"
-)
+import "github.com/orrery/orrery/internal/physics/geom"
 
 const (
 	// landing is the gap within which an impact leaves a mover: near enough for contacts to take over.
@@ -90,7 +86,7 @@ func Impact(mover Shape, from, to geom.Pose, target Shape, at geom.Pose) (fracti
 // Impact is [Impact] with the mesh as the target.
 func (m *Mesh) Impact(mover Shape, from, to geom.Pose) (fraction float64, hit bool) {
 	f := newFlight(mover, from, to)
-	half := mover.Bounds(geom.Pose{Rot: from.Rot}).Grow(math.Min(f.turn.Len(), mover.lever())).Max
+	half := mover.Bounds(geom.Pose{Rot: from.Rot}).Grow(min(f.turn.Len(), mover.lever())).Max
 	b := newBeam(from.Pos, half, f.motion)
 	m.sweep(&b, func(i int32) {
 		o := m.obstacle(i, from.Pos)

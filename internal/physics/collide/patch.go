@@ -51,11 +51,6 @@ func (m *Mesh) collideTriangle(i int32, s Shape, origin geom.Vec, axes *geom.Mat
 		return
 	}
 	t.setSides(wound)
-	for k, far := range m.beyond[i] {
-		if far >= 0 {
-			t.onward[k] = axes.Undo(m.onward(int(i), k, far))
-		}
-	}
 	if s.Form == Box {
 		t.collideBox(s.Half, margin, found)
 	} else {

@@ -24,7 +24,6 @@ type triangle struct {
 	corners [3]geom.Vec
 	normal  geom.Vec    // on the side of the shape
 	out     [3]geom.Vec // in the plane, out of the triangle across each edge
-	onward  [3]geom.Vec // in the neighbour's plane, away from each edge; zero without a neighbour
 
 	mesh  *Mesh // nil if the triangle is taken alone
 	index int32
@@ -48,8 +47,13 @@ func (t *triangle) setSides(wound geom.Vec) {
 	}
 }
 
-// flat reports whether the surface bends by under 5° at an edge.
-func (t *triangle) flat(k int) bool { return t.onward[k].Dot(t.out[k]) > level }
+// onward returns the direction away from an edge in the plane of the neighbour there, or zero if there is none.
+func (t *triangle) onward(k int) geom.Vec {
+	if t.mesh == nil || t.mesh.beyond[t.index][k] < 0 {
+		return geom.Vec{}
+	}
+	return t.axes.Undo(t.mesh.onward(int(t.index), k, t.mesh.beyond[t.index][k]))
+}
 
 // peak reports whether the surface falls away from a corner on all sides, as seen along a normal.
 func (t *triangle) peak(k int, normal geom.Vec) bool {
@@ -136,7 +140,7 @@ func (t *triangle) admitsAt(k int, p, normal geom.Vec) bool {
 	case 1:
 		return t.peak(following[k][0], normal)
 	}
-	return t.onward[k].Dot(normal) <= rise
+	return t.onward(k).Dot(normal) <= rise
 }
 
 // A boxAxis is a direction that may part a triangle from a box about the origin.
@@ -194,7 +198,12 @@ func (t *triangle) separation(half geom.Vec) (float64, geom.Vec) {
 // admits reports whether an axis is a true normal of the surface at this triangle's rim.
 func (t *triangle) admits(a *boxAxis) bool {
 	if k := a.edge; k >= 0 {
-		return !t.flat(k) && t.out[k].Dot(a.normal) >= 0 && t.onward[k].Dot(a.normal) <= rise
+		if t.out[k].Dot(a.normal) < 0 {
+			return false
+		}
+		onward := t.onward(k)
+		flat := onward.Dot(t.out[k]) > level
+		return !flat && onward.Dot(a.normal) <= rise
 	}
 	top := 0
 	for k := 1; k < 3; k++ {
