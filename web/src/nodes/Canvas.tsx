@@ -1,6 +1,6 @@
 import { Background, type Connection, type Edge, type OnConnectEnd, ReactFlow, useReactFlow } from "@xyflow/react";
-import { Network, Plus, Redo2, Trash2, Undo2 } from "lucide-react";
-import { type JSX, type KeyboardEvent, type ReactNode, useRef, useState } from "react";
+import { Network, Plus, Redo2, Trash2, Undo2, ZoomIn, ZoomOut } from "lucide-react";
+import { type JSX, type KeyboardEvent, type ReactNode, useState } from "react";
 import type { Diagnostic } from "../live/protocol";
 import { Card, type CardActions, CardContext } from "./Card";
 import * as G from "./graph";
@@ -42,8 +42,7 @@ function standing(graph: Graph): string {
 export function Canvas({ bench, sheet, palette, diagnostics, readOnly, failure, children }: CanvasProps): JSX.Element {
   const { graph } = sheet;
   const flow = useReactFlow();
-  const { select, frame, ...diagram } = useDiagram(bench, sheet, diagnostics);
-  const surface = useRef<HTMLDivElement>(null);
+  const { select, frame, pane: surface, ...diagram } = useDiagram(bench, sheet, diagnostics);
   const [armed, setArmed] = useState<G.End>();
   const [adding, setAdding] = useState<{ from?: G.End; at?: Point }>();
   const [refused, setRefused] = useState<string>();
@@ -85,8 +84,8 @@ export function Canvas({ bench, sheet, palette, diagnostics, readOnly, failure, 
     }));
     select([node.id]);
     closePalette();
-    if (!adding?.at) {
-      frame();
+    if (!at) {
+      frame(node.id);
     }
   }
 
@@ -195,6 +194,12 @@ export function Canvas({ bench, sheet, palette, diagnostics, readOnly, failure, 
         <Tool label="Redo" disabled={sheet.future.length === 0} onClick={() => bench.redo()}>
           <Redo2 />
         </Tool>
+        <Tool label="Zoom out" onClick={() => flow.zoomOut()}>
+          <ZoomOut />
+        </Tool>
+        <Tool label="Zoom in" onClick={() => flow.zoomIn()}>
+          <ZoomIn />
+        </Tool>
         <Tool label="Tidy and fit" onClick={tidy}>
           <Network />
         </Tool>
@@ -205,6 +210,7 @@ export function Canvas({ bench, sheet, palette, diagnostics, readOnly, failure, 
             {...diagram}
             nodeTypes={nodeTypes}
             minZoom={0.15}
+            panOnScroll
             deleteKeyCode={null}
             connectOnClick={false}
             zoomOnDoubleClick={false}

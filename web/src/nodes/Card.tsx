@@ -62,8 +62,8 @@ export function Card({ id, data: { node, remarks } }: NodeProps<CardNode>): JSX.
       data-loose={node.loose}
       data-severity={remarks[0]?.severity}
     >
+      {sort === "step" && <Socket node={node} handle={ENTRY} label="entry" side={Position.Top} left={SPINE} />}
       <header>
-        {sort === "step" && <Socket node={node} handle={ENTRY} label="entry" side={Position.Top} left={SPINE} />}
         <Title node={node} />
         <Spares node={node} />
         {sort === "value" && (

@@ -18,6 +18,30 @@ export const FLOW_PITCH = 36;
 
 const GAP = { across: 28, down: 10, step: 26, loose: 56 };
 
+/** Below this zoom a tall graph is scrolled, and below the least a wide one. */
+const ZOOM = { least: 0.45, legible: 0.85, most: 1.1 };
+const MARGIN = 20;
+
+export function around(boxes: (Point & Size)[]): Point & Size {
+  const x = Math.min(...boxes.map((box) => box.x));
+  const y = Math.min(...boxes.map((box) => box.y));
+  const width = Math.max(...boxes.map((box) => box.x + box.width)) - x;
+  return { x, y, width, height: Math.max(...boxes.map((box) => box.y + box.height)) - y };
+}
+
+/** The view of a box that shows its whole width, and its top or else the height `focus`. */
+export function viewOf(box: Point & Size, pane: Size, focus = box.y): Point & { zoom: number } {
+  const across = (pane.width - 2 * MARGIN) / box.width;
+  const down = (pane.height - 2 * MARGIN) / box.height;
+  const zoom = Math.max(ZOOM.least, Math.min(ZOOM.most, across, Math.max(down, ZOOM.legible)));
+  const spare = pane.width - box.width * zoom;
+  return {
+    x: Math.min(spare / 2, spare - MARGIN) - box.x * zoom,
+    y: Math.min(MARGIN - box.y * zoom, zoom <= down ? Number.POSITIVE_INFINITY : pane.height / 2 - focus * zoom),
+    zoom,
+  };
+}
+
 /** A pinned node stays where it was put, and takes along those that hang from it. */
 export function layOut(
   graph: Graph,
@@ -28,26 +52,26 @@ export function layOut(
   const places = new Map<string, Point>();
   const inputsOf = (node: GraphNode): GraphNode[] => (node.ports ?? []).flatMap((port) => byId.get(port.from) ?? []);
 
-  /** Places a node and its inputs, and returns the height that they take. */
-  function tree(node: GraphNode, wanted: Point): number {
+  /** Places a node, and its inputs a further `inset` to its left. Returns the height that they take. */
+  function tree(node: GraphNode, wanted: Point, inset = 0): number {
     const at = pins[node.id] ?? wanted;
     places.set(node.id, at);
     let y = at.y;
     for (const input of inputsOf(node)) {
-      y += tree(input, { x: at.x - GAP.across - sizeOf(input).width, y }) + GAP.down;
+      y += tree(input, { x: at.x - inset - GAP.across - sizeOf(input).width, y }) + GAP.down;
     }
     return Math.max(sizeOf(node).height, y - GAP.down - at.y);
   }
 
   /** Places a run of statements, and returns where the next thing may go. */
-  function run(first: GraphNode | undefined, from: Point): number {
+  function run(first: GraphNode | undefined, from: Point, inset = 0): number {
     let { x, y } = from;
     for (let node = first; node; node = byId.get(follow(node, "next"))) {
       ({ x, y } = pins[node.id] ?? { x, y });
-      y += tree(node, { x, y }) + GAP.step;
+      y += tree(node, { x, y }, inset) + GAP.step;
       // The rightmost flow's block comes first, so that no flow crosses a node.
       for (const [i, flow] of [...(node.flows ?? []).entries()].slice(1).reverse()) {
-        y = run(byId.get(flow.to), { x: x + i * FLOW_PITCH, y });
+        y = run(byId.get(flow.to), { x: x + i * FLOW_PITCH, y }, inset + i * FLOW_PITCH);
       }
     }
     return y;

@@ -1,9 +1,9 @@
 import { type Edge, type OnEdgesChange, type OnNodesChange, useReactFlow } from "@xyflow/react";
-import { useEffect, useMemo, useRef, useState } from "react";
+import { type RefObject, useEffect, useMemo, useRef, useState } from "react";
 import type { Diagnostic } from "../live/protocol";
 import { type CardNode, type Remark, titleOf } from "./Card";
 import { baseType, childOf, find, nodeAt, VALUE, wiresOf } from "./graph";
-import { layOut, type Point, type Size } from "./layout";
+import { around, layOut, type Point, type Size, viewOf } from "./layout";
 import type { GraphNode } from "./protocol";
 import type { Drawing, Workbench } from "./workbench";
 
@@ -14,8 +14,10 @@ export interface Diagram {
   onNodesChange: OnNodesChange<CardNode>;
   onEdgesChange: OnEdgesChange;
   select(ids: string[]): void;
-  /** Brings the whole graph into view, once the next layout is done. */
-  frame(): void;
+  /** For the element that the diagram fills. */
+  pane: RefObject<HTMLDivElement | null>;
+  /** Brings the graph into view, or if it is tall a node of it, once the next layout is done. */
+  frame(focus?: string): void;
 }
 
 export const WIRE = "wire ";
@@ -25,6 +27,7 @@ const UNMEASURED: Size = { width: 120, height: 60 };
 /** Turns a drawing into what React Flow shows, and holds what only the view knows: sizes, selection and drags. */
 export function useDiagram(bench: Workbench, { graph, pins }: Drawing, diagnostics: Diagnostic[]): Diagram {
   const flow = useReactFlow();
+  const pane = useRef<HTMLDivElement>(null);
   const [sizes, setSizes] = useState<Record<string, Size>>({});
   const [selected, setSelected] = useState<string[]>([]);
   const [dragged, setDragged] = useState<Record<string, Point>>({});
@@ -68,13 +71,15 @@ export function useDiagram(bench: Workbench, { graph, pins }: Drawing, diagnosti
     [graph, selected],
   );
 
-  const fitting = useRef(true);
+  const framing = useRef<{ focus?: string } | undefined>({});
   useEffect(() => {
-    if (fitting.current && nodes.every((node) => node.measured)) {
-      fitting.current = false;
-      flow.fitView({ padding: 0.06, maxZoom: 1.1, minZoom: 0.4 });
+    if (framing.current && pane.current && nodes.every((node) => node.measured)) {
+      const focus = nodes.find((node) => node.id === framing.current?.focus);
+      framing.current = undefined;
+      const boxes = nodes.map(({ id, position }) => ({ ...position, ...(sizes[id] ?? UNMEASURED) }));
+      flow.setViewport(viewOf(around(boxes), pane.current.getBoundingClientRect(), focus?.position.y));
     }
-  }, [nodes, flow]);
+  }, [nodes, sizes, flow]);
 
   function toggle({ id, selected }: { id: string; selected: boolean }): void {
     setSelected((ids) => [...ids.filter((other) => other !== id), ...(selected ? [id] : [])]);
@@ -109,8 +114,9 @@ export function useDiagram(bench: Workbench, { graph, pins }: Drawing, diagnosti
     onNodesChange,
     onEdgesChange: (changes) => changes.getByType("select").forEach(toggle),
     select: setSelected,
-    frame() {
-      fitting.current = true;
+    pane,
+    frame(focus) {
+      framing.current = { focus };
       setSizes((all) => ({ ...all }));
     },
   };
