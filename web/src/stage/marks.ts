@@ -54,14 +54,30 @@ function stampOf(radius: number, heading: number, across: number, down: number):
 function press({ width, height, pixels }: Bitmap, stamp: Int32Array, left: number, top: number, color: number): void {
   const opacity = opacityOf(color);
   const paint = opaque(color);
+  const clipped = left < 0 || top < 0 || left + stampSide > width || top + stampSide > height;
+  const corner = (top * width + left) | 0;
   for (let k = 0; k < stamp.length; k++) {
     const word = stamp[k] as number;
-    const x = left + ((word >> 10) & 1023);
-    const y = top + (word >> 20);
-    if (x >= 0 && x < width && y >= 0 && y < height) {
-      pixels[y * width + x] = mix(pixels[y * width + x] as number, paint, ((word & 1023) * opacity) >> 8);
+    const x = (word >> 10) & 1023;
+    const y = word >> 20;
+    if (clipped && (left + x < 0 || left + x >= width || top + y < 0 || top + y >= height)) {
+      continue;
     }
+    const i = (corner + Math.imul(y, width) + x) | 0;
+    pixels[i] = mix(pixels[i] as number, paint, Math.imul(word & 1023, opacity) >> 8);
   }
+}
+
+/** The nearest of the stamps' headings. The arc tangent is good to 0.004 radians, and far quicker than atan2. */
+function headingOf(dx: number, dy: number): number {
+  const across = Math.abs(dx);
+  const down = Math.abs(dy);
+  const slope = Math.min(across, down) / Math.max(across, down);
+  const eighth = slope * (Math.PI / 4 + 0.273 * (1 - slope));
+  let heading = ((eighth * headings) / (2 * Math.PI) + 0.5) | 0;
+  heading += +(down > across) * (headings / 4 - 2 * heading);
+  heading += +(dx < 0) * (headings / 2 - 2 * heading);
+  return (heading - +(dy < 0) * 2 * heading) & (headings - 1);
 }
 
 function rasteriseDiscs(to: Bitmap, { marks, seen }: Batch, at: Transform): void {
@@ -75,12 +91,11 @@ function rasteriseDiscs(to: Bitmap, { marks, seen }: Batch, at: Transform): void
     const dx = geometry[5 * i + 3] as number;
     const dy = geometry[5 * i + 4] as number;
     const round = dx === 0 && dy === 0;
-    const angle = round ? 0 : Math.atan2(dy, dx);
     if (radius > mostStampRadius) {
-      fillPolygon(to, round ? circle(x, y, radius) : arrowhead(x, y, radius, angle), colors[i] as number);
+      fillPolygon(to, round ? circle(x, y, radius) : arrowhead(x, y, radius, Math.atan2(dy, dx)), colors[i] as number);
       continue;
     }
-    const heading = round ? noHeading : ((angle * headings) / (2 * Math.PI) + headings + 0.5) & (headings - 1);
+    const heading = round ? noHeading : headingOf(dx, dy);
     const column = Math.floor(x) | 0;
     const row = Math.floor(y) | 0;
     const across = ((x - column) * placesInPixel) & (placesInPixel - 1);
