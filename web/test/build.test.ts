@@ -58,7 +58,7 @@ test("a mistake is shown with its fix, and once mended the model runs to the com
   await write(page, counter(5));
   await button(page, "Apply").click();
   await shows(page.getByLabel("Draft", { exact: true }), "Applied");
-  await page.getByText("Stopped").waitFor();
+  await page.getByText(/^Finished/).waitFor();
   await close();
 });
 
