@@ -27,20 +27,20 @@ function Chart({ metric }: { metric: string }): ReactElement {
   const studio = useStudio();
   const host = useRef<HTMLDivElement>(null);
   const runs = useRuns((state) => state.runs);
-  const [hovered, onHover] = useState<{ step: number; values: (Plain | undefined)[] }>();
+  const [hovered, onHover] = useState<{ place: string; values: (Plain | undefined)[] }>();
   const sides = runs.length;
-  const stepped = runs[0]?.clock === "events";
+  const events = runs[0]?.clock === "events";
   useEffect(() => {
     const onSeek = (step: number): void => studio.attempt(studio.bench.seek(step));
     return host.current
-      ? mountPlot(host.current, studio.bench.store, { metric, sides, stepped, onSeek, onHover })
+      ? mountPlot(host.current, studio.bench.store, { metric, sides, events, onSeek, onHover })
       : undefined;
-  }, [studio, metric, sides, stepped]);
+  }, [studio, metric, sides, events]);
   return (
     <figure className="chart">
       <figcaption>
         <span>
-          {spoken(metric)} {hovered && <small className="muted">at {formatValue(hovered.step)}</small>}
+          {spoken(metric)} {hovered && <small className="muted">at {hovered.place}</small>}
         </span>
         {runs.map(({ run }, side) => (
           <b key={run} style={sides > 1 ? { color: `var(--series-${side + 1})` } : undefined}>

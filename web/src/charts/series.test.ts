@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { mergeSeries, overlay, type Series } from "./series";
+import { mergeSeries, overlay, type Series, stepAt } from "./series";
 
 function rows(steps: number[], values: (number | null)[]): Series {
   return { names: ["n"], steps, times: steps.map((step) => step / 2), values: [values] };
@@ -18,14 +18,23 @@ test("new rules can bring new metrics", () => {
 });
 
 test("an overlay tells a missing value from a step that one run did not keep", () => {
-  expect(overlay([rows([0, 2, 10], [1, null, 3]), rows([0, 9], [4, 5])], "n")).toStrictEqual([
+  expect(overlay([rows([0, 2, 10], [1, null, 3]), rows([0, 9], [4, 5])], "n", "steps")).toStrictEqual([
     [0, 2, 9, 10],
     [1, null, undefined, 3],
     [4, undefined, 5, undefined],
   ]);
 });
 
+test("against time, the last of the events at one moment counts, and a time leads back to its step", () => {
+  const events = { ...rows([0, 1, 2, 3], [0, 1, 2, 3]), times: [0, 1.5, 1.5, 4] };
+  expect(overlay([events], "n", "times")).toEqual([
+    [0, 1.5, 4],
+    [0, 2, 3],
+  ]);
+  expect([-1, 1.5, 3.9, 99].map((time) => stepAt(events, "times", time))).toEqual([0, 2, 2, 3]);
+});
+
 test("a run without the metric, or without a series yet, has no line", () => {
   const other = { ...rows([7], [8]), names: ["m"] };
-  expect(overlay([rows([0], [1]), other, undefined], "n")).toStrictEqual([[0], [1], [undefined], [undefined]]);
+  expect(overlay([rows([0], [1]), other, undefined], "n", "steps")).toStrictEqual([[0], [1], [undefined], [undefined]]);
 });

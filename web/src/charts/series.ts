@@ -18,12 +18,26 @@ export function mergeSeries(held: Series | undefined, { keep, names, steps, time
 /** Null is a value that is missing, and breaks a line. Undefined is a step that only another run kept. */
 export type Column = (number | null | undefined)[];
 
-/** Puts one metric of several runs on the same steps, since each run thins its rows by itself. */
-export function overlay(all: (Series | undefined)[], metric: string): [number[], ...Column[]] {
-  const byStep = all.map((series) => {
+export type Axis = "steps" | "times";
+
+/** The last step in a series that is not after a place on an axis, or else its first. */
+export function stepAt(series: Series, axis: Axis, place: number): number {
+  return (
+    series.steps[
+      Math.max(
+        series[axis].findLastIndex((at) => at <= place),
+        0,
+      )
+    ] ?? 0
+  );
+}
+
+/** Puts one metric of several runs on one axis, since each run thins its rows by itself. Of rows at one time, the last counts. */
+export function overlay(all: (Series | undefined)[], metric: string, axis: Axis): [number[], ...Column[]] {
+  const byPlace = all.map((series) => {
     const values = series?.values[series.names.indexOf(metric)] ?? [];
-    return new Map(values.map((value, row) => [series?.steps[row] ?? 0, value]));
+    return new Map(values.map((value, row) => [series?.[axis][row] ?? 0, value]));
   });
-  const steps = [...new Set(byStep.flatMap((values) => [...values.keys()]))].sort((a, b) => a - b);
-  return [steps, ...byStep.map((values) => steps.map((step) => values.get(step)))];
+  const places = [...new Set(byPlace.flatMap((values) => [...values.keys()]))].sort((a, b) => a - b);
+  return [places, ...byPlace.map((values) => places.map((place) => values.get(place)))];
 }

@@ -1,6 +1,6 @@
 import "./library.css";
 import { PencilLine, Search } from "lucide-react";
-import { type ReactElement, useEffect, useRef, useState } from "react";
+import { type CSSProperties, type ReactElement, useEffect, useRef, useState } from "react";
 import type { LibraryEntry } from "../live/protocol";
 import { linkTo } from "../shell/route";
 import { useShell, useStudio } from "../shell/studio";
@@ -65,7 +65,7 @@ export function Library(): ReactElement {
         </fieldset>
       </header>
       {shelves.map(([name, shelved]) => (
-        <section key={name}>
+        <section key={name} style={{ "--count": shelved.length } as CSSProperties}>
           <h2>
             {name} <span className="muted">{shelved.length}</span>
           </h2>

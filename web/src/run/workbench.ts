@@ -163,8 +163,15 @@ export class Workbench {
     await this.engine.call("pause", { runs: [] });
   }
 
-  toggle(): Promise<void> {
-    return isPlaying(this.state) ? this.pause() : this.play();
+  /** Runs that have finished play again from their start. */
+  async toggle(): Promise<void> {
+    if (isPlaying(this.state)) {
+      return this.pause();
+    }
+    if (this.ids.every((run) => this.state.status[run]?.stopped)) {
+      await this.seek(farthest(this.state, "first"));
+    }
+    return this.play();
   }
 
   async setSpeed(speed: number): Promise<void> {
