@@ -24,11 +24,10 @@ func must[T any](v T, err error) T {
 
 // graphOf reads a function, and sends its graph through JSON as the page does.
 func graphOf(source, function string) (graph []*Node) {
-	for _, f := range must(Read(source)).Functions {
-		if f.ID == function {
-			must(0, json.Unmarshal(must(json.Marshal(f.Graph)), &graph))
-		}
-	}
+	d := must(open(source))
+	f := must(d.find(function))
+	d.read(f)
+	must(0, json.Unmarshal(must(json.Marshal(f.Graph)), &graph))
 	return graph
 }
 
@@ -84,6 +83,18 @@ func TestEveryFunctionPrintedFromItsNodesGivesTheSameIRAndComments(t *testing.T)
 	})
 }
 
+func TestAnUntouchedGraphWritesBackTheSameBytes(t *testing.T) {
+	eachModel(t, func(t *testing.T, source string, functions []*Function) {
+		for _, f := range functions {
+			// Statements that share a line are given one each.
+			crowded := f.ID == "short" || f.ID == "branches"
+			if got := must(Edit(source, f.ID, f.Graph)).Source; got != source && !crowded {
+				t.Errorf("%s became\n%s", f.ID, got)
+			}
+		}
+	})
+}
+
 func TestNoWireOfASoundModelHasATypeThatItsPortRefuses(t *testing.T) {
 	eachModel(t, func(t *testing.T, _ string, functions []*Function) {
 		for _, f := range functions {
@@ -100,6 +111,7 @@ func TestNoWireOfASoundModelHasATypeThatItsPortRefuses(t *testing.T) {
 }
 
 const sample = `model("Größe")  # the title
+load("movement", "integrate")
 LIMIT = 3
 board = cells("board", grid(8, 8), alive = False, heat = 0.0)
 

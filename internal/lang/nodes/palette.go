@@ -3,8 +3,6 @@ package nodes
 import (
 	"slices"
 	"strings"
-
-	"go.starlark.net/syntax"
 )
 
 // An Item of the palette is a node that lacks only its id.
@@ -82,10 +80,8 @@ func (d *document) palette() (items []Item) {
 	}
 	add("Operators", "not", "The opposite truth value.", &Node{Op: "unary", Name: "not", Ports: make([]Port, 1)})
 	add("Operators", "negate", "The opposite number or vector.", &Node{Op: "unary", Name: "-", Ports: make([]Port, 1)})
-	for _, stmt := range d.file.Stmts {
-		if def, ok := stmt.(*syntax.DefStmt); ok {
-			call("Functions", d.calls[def.Name.Name])
-		}
+	for _, name := range d.defined {
+		call("Functions", d.calls[name])
 	}
 	for _, s := range builtins().list {
 		if own := d.calls[s.name]; s.receiver != "" || !own.own {

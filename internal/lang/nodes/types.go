@@ -95,6 +95,7 @@ type scope struct {
 	fields  map[string]Type
 	calls   map[string]*signature // methods begin with a dot
 	kinds   []string
+	defined []string // functions, and those loaded
 	// offers lists the file's own names for the palette, in the order written.
 	offers []offer
 }
@@ -111,6 +112,12 @@ func survey(file *syntax.File) *scope {
 		switch stmt := stmt.(type) {
 		case *syntax.DefStmt:
 			s.calls[stmt.Name.Name] = signatureOf(stmt)
+			s.defined = append(s.defined, stmt.Name.Name)
+		case *syntax.LoadStmt:
+			for _, name := range stmt.To {
+				s.calls[name.Name] = &signature{name: name.Name, doc: "From the library " + stmt.ModuleName() + ".", rest: &Port{Optional: true}, own: true, effect: true}
+				s.defined = append(s.defined, name.Name)
+			}
 		case *syntax.AssignStmt:
 			if name := nameOf(stmt.LHS); name != "" {
 				s.declare(name, stmt.RHS)
