@@ -65,6 +65,7 @@ async function measure(run: number) {
   const rest = (ms: number): Promise<void> => new Promise((resolve) => setTimeout(resolve, ms));
   const best = { engine: Infinity, view: Infinity, transport: Infinity, drawing: Infinity };
   let last: Seen | undefined;
+  arrivals.length = 0;
   for (let step = 1; step <= 40; step++) {
     await rest(20); // longer than the engine waits between frames
     const sent = performance.now();
@@ -84,7 +85,7 @@ async function measure(run: number) {
     }
   }
 
-  arrivals.length = 0;
+  const stepped = arrivals.splice(0).length;
   for (let playing = false, until = performance.now() + 5000; performance.now() < until; ) {
     if (!playing) {
       send("play", { runs: [run], speed: 60 }); // again, after the pause at the model's own length
@@ -95,7 +96,13 @@ async function measure(run: number) {
   const seconds = ((arrivals.at(-1) ?? 0) - (arrivals[0] ?? 0)) / 1000;
   const layer = last?.header.runs[0]?.drawings[0]?.layers.at(-1);
   const marks = layer?.discs?.count ?? (layer?.image?.columns ?? 0) * (layer?.image?.rows ?? 0);
-  return { ...best, rate: (arrivals.length - 1) / seconds, marks, bytes: last?.bytes ?? 0 };
+  return {
+    ...best,
+    frames: stepped + arrivals.length,
+    rate: (arrivals.length - 1) / seconds,
+    marks,
+    bytes: last?.bytes ?? 0,
+  };
 }
 
 const rows: string[] = [];
@@ -109,18 +116,22 @@ test.each([
   await page.addInitScript(installProbe);
   await page.reload();
   await page.locator(".stage-canvas[aria-label*=':']").waitFor();
+  const devtools = await page.context().newCDPSession(page);
+  await devtools.send("Performance.enable", { timeDomain: "threadTicks" });
   const got = await page.evaluate(measure, 1);
+  const { metrics } = await devtools.send("Performance.getMetrics");
+  const busy = (1000 * (metrics.find((metric) => metric.name === "TaskDuration")?.value ?? Number.NaN)) / got.frames;
   await close();
   expect(got.marks, "cells or arrowheads in a frame").toBe(marks);
-  const times = [got.engine, got.view, got.transport, got.drawing].map((ms) => `${ms.toFixed(1)} ms`);
+  const times = [got.engine, got.view, got.transport, got.drawing, busy].map((ms) => `${ms.toFixed(1)} ms`);
   const rates = [1000 / got.drawing, got.rate].map((rate) => `${rate.toFixed(0)}${rate < goal ? ", missed" : ""}`);
   rows.push(`| ${[name, `${(got.bytes / 2 ** 20).toFixed(1)} MiB`, ...times, ...rates].join(" | ")} |`);
 });
 
 afterAll(() => {
   const table = [
-    "| Run | Frame | Engine | View | Transport | Drawing | Frames a second, drawing alone | Frames a second, playing |",
-    "|---|--:|--:|--:|--:|--:|--:|--:|",
+    "| Run | Frame | Engine | View | Transport | Drawing | Page CPU | Frames a second, drawing alone | Frames a second, playing |",
+    "|---|--:|--:|--:|--:|--:|--:|--:|--:|",
     ...rows,
   ].join("\n");
   process.stdout.write(`\n${table}\n\n`);
