@@ -17,18 +17,20 @@ type motion struct {
 // A mover is the rest of an awake body, during a step.
 type mover struct {
 	velGain, spinGain geom.Vec // in a substep
+	freeVel, freeSpin geom.Vec // what it would have now, had no contact acted in this substep
 	rot               geom.Quat
 	euler             geom.Vec // h/2 times the factors of Euler's equations; zero if it spins alike about all axes
 	invMass           float64
 	invInertia        geom.Mat // about the world's axes, as the step began
 }
 
+// loadBodies also begins the first substep.
 func (w *World) loadBodies(from, to, _ int) {
 	s := &w.solver
 	for i := from; i < to; i++ {
 		b, m := w.awake[i-1], &s.movers[i]
 		s.motions[i] = motion{vel: b.Vel, spin: b.Spin}
-		*m = mover{rot: b.Pose.Rot, invMass: b.invMass}
+		*m = mover{freeVel: b.Vel, freeSpin: b.Spin, rot: b.Pose.Rot, invMass: b.invMass}
 		if b.Mode != Dynamic {
 			continue
 		}
@@ -44,6 +46,7 @@ func (w *World) loadBodies(from, to, _ int) {
 		}
 		m.velGain = w.config.Gravity.AddScaled(b.invMass, b.force).Scale(s.h)
 		m.spinGain = times(&m.invInertia, b.torque).Scale(s.h)
+		m.accelerate(&s.motions[i])
 	}
 }
 
@@ -59,9 +62,16 @@ func times(m *geom.Mat, v geom.Vec) geom.Vec {
 func (w *World) integrateVelocities(from, to, _ int) {
 	s := &w.solver
 	for i := from; i < to; i++ {
-		m, gains := &s.motions[i], &s.movers[i]
-		m.vel, m.spin = m.vel.Add(gains.velGain), m.spin.Add(gains.spinGain)
+		s.movers[i].accelerate(&s.motions[i])
 	}
+}
+
+// accelerate begins a substep, and warm-starts it too. What contacts did to the body in the last
+// one is the sum of their impulses, so doing it again takes no pass over them.
+func (m *mover) accelerate(now *motion) {
+	vel, spin := now.vel.Sub(m.freeVel), now.spin.Sub(m.freeSpin)
+	m.freeVel, m.freeSpin = now.vel.Add(m.velGain), now.spin.Add(m.spinGain)
+	now.vel, now.spin = m.freeVel.Add(vel), m.freeSpin.Add(spin)
 }
 
 func (w *World) integratePositions(from, to, _ int) {
@@ -69,6 +79,7 @@ func (w *World) integratePositions(from, to, _ int) {
 	h, maxSpin := s.h, maxTurn/s.h
 	for i := from; i < to; i++ {
 		m, body := &s.motions[i], &s.movers[i]
+		before := m.spin
 		if m.spin.Dot(m.spin) > maxSpin*maxSpin {
 			m.spin = m.spin.Scale(maxSpin / m.spin.Len())
 		}
@@ -78,6 +89,7 @@ func (w *World) integratePositions(from, to, _ int) {
 		} else {
 			m.spin = body.tumble(m.spin, h)
 		}
+		body.freeSpin = m.spin.Sub(before.Sub(body.freeSpin))
 	}
 }
 

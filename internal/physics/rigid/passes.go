@@ -21,14 +21,12 @@ func (k *block) apply(i int, a, b *motion, impulse, spinA, spinB geom.Vec) {
 	}
 }
 
-// warmStart applies the last substep's impulses again.
+// warmStart fills the blocks, and applies the impulses that the last step ended with.
 func (w *World) warmStart(from, to, _ int) {
 	s := &w.solver
 	for n := from; n < to; n++ {
 		k := &s.blocks[n]
-		if s.first {
-			k.fill(s, s.rows[n])
-		}
+		k.fill(s, s.rows[n])
 		for i := range k.size {
 			i &= width - 1
 			a, b := &s.motions[k.a[i]], &s.motions[k.b[i]]
@@ -178,7 +176,15 @@ func (s *solver) resistRolling(a, b int32, spinA, spinB geom.Vec, limit float64)
 	about := spin.Scale(1 / speed)
 	gainA, gainB := times(&s.movers[a].invInertia, about), times(&s.movers[b].invInertia, about)
 	impulse := min(limit, speed/about.Dot(gainA.Add(gainB)))
-	return spinA.AddScaled(impulse, gainA), spinB.AddScaled(-impulse, gainB)
+	return s.movers[a].drag(spinA, gainA.Scale(impulse)), s.movers[b].drag(spinB, gainB.Scale(-impulse))
+}
+
+// drag changes a spin in a way that no warm start repeats.
+func (m *mover) drag(spin, change geom.Vec) geom.Vec {
+	if m.invMass != 0 {
+		m.freeSpin = m.freeSpin.Add(change)
+	}
+	return spin.Add(change)
 }
 
 // bounce sends points that were struck back at a share of the speed that they came with.

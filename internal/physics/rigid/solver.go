@@ -99,10 +99,12 @@ func (w *World) solve() {
 		}
 	}
 	for substep := range substeps {
-		// A block is filled on its first use and emptied on its last, while it is in a thread's cache.
-		s.first, s.last = substep == 0, substep == substeps-1
-		w.share((*World).integrateVelocities, 1, slots, bodyGrain)
-		byColour((*World).warmStart)
+		s.last = substep == substeps-1
+		if substep == 0 {
+			byColour((*World).warmStart)
+		} else {
+			w.share((*World).integrateVelocities, 1, slots, bodyGrain)
+		}
 		byColour((*World).push)
 		w.share((*World).integratePositions, 1, slots, bodyGrain)
 		byColour((*World).relax)
