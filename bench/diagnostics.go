@@ -49,7 +49,7 @@ func timeDiagnostics() (figures, error) {
 		found := <-replies
 		best = min(best, milliseconds(time.Since(began)))
 		if len(found) != 1 || found[0].Code != "unknown-name" {
-			return figures{}, fmt.Errorf("%s has one unknown name, and the check found %v", name, found)
+			return figures{}, fmt.Errorf("%s has one unknown name, and the check found %q", name, found.Error())
 		}
 	}
 	return figures{ours: best, note: name}, nil
