@@ -12,6 +12,8 @@ const (
 	minCrewWork  = 512 // awake bodies and their contacts, under which one thread is faster
 	maxThreads   = 16
 	patientPolls = 1 << 18 // about a tenth of a millisecond, after which a waiting thread parks
+	pollsAnItem  = 1 << 13 // more that the caller waits, for each item of a piece
+	maxRest      = 128     // steps
 )
 
 // A job works on a range of items, which no other part of the job touches.
@@ -22,12 +24,14 @@ type job func(w *World, from, to, thread int)
 // A job takes microseconds, so threads poll for the next before they park. Each starts on its
 // own share of the pieces, which keeps the data in its cache, and then takes what is left of the
 // others'. So the caller never waits for a thread that the machine has not got round to running.
+// If the machine stops one in the middle of a piece, it is busy, and the caller works alone for a while.
 type crew struct {
-	size    int
-	hands   []hand
-	pieces  []piece
-	running sync.WaitGroup
-	_       [cacheLine]byte
+	size           int
+	rest, lastRest int // steps for which the caller is yet to work alone, and did last time
+	hands          []hand
+	pieces         []piece
+	running        sync.WaitGroup
+	_              [cacheLine]byte
 
 	round atomic.Int64 // counts jobs; negative once dismissed
 	// These are read only by a thread that holds a piece, and so cannot change under it.
@@ -60,7 +64,7 @@ func (c *crew) start() {
 	for thread := 1; thread < c.size; thread++ {
 		c.running.Go(func() {
 			for round := int64(0); ; {
-				if round = c.hands[thread].await(&c.round, round); round < 0 {
+				if round, _ = c.hands[thread].await(&c.round, round, patientPolls); round < 0 {
 					return
 				}
 				c.work(thread, round)
@@ -82,7 +86,7 @@ func (c *crew) dismiss() {
 // share runs a job over a range, on all threads if it has at least grain items.
 func (w *World) share(work job, from, to, grain int) {
 	c := &w.crew
-	if c.size == 1 || to-from < grain || len(w.awake)+len(w.visits) < minCrewWork {
+	if c.size == 1 || c.rest > 0 || to-from < grain || len(w.awake)+len(w.visits) < minCrewWork {
 		if from < to {
 			work(w, from, to, 0)
 		}
@@ -98,7 +102,21 @@ func (w *World) share(work job, from, to, grain int) {
 	}
 	c.work(0, round)
 	for done := c.done.Load(); done < round*int64(len(c.pieces)); {
-		done = c.hands[0].await(&c.done, done)
+		var parked bool
+		done, parked = c.hands[0].await(&c.done, done, patientPolls+pollsAnItem*int64((to-from)/len(c.pieces)))
+		if parked && c.rest == 0 {
+			c.lastRest = min(2*c.lastRest+1, maxRest)
+			c.rest = c.lastRest
+		}
+	}
+}
+
+// beginStep counts down a rest, or else lets the memory of the last one fade.
+func (c *crew) beginStep() {
+	if c.rest > 0 {
+		c.rest--
+	} else {
+		c.lastRest = c.lastRest * 7 / 8
 	}
 }
 
@@ -127,11 +145,11 @@ func (c *crew) work(thread int, round int64) {
 }
 
 // await returns the value of a counter once it is no longer old.
-func (h *hand) await(counter *atomic.Int64, old int64) int64 {
-	for {
-		for range patientPolls {
-			if now := counter.Load(); now != old {
-				return now
+func (h *hand) await(counter *atomic.Int64, old, polls int64) (now int64, parked bool) {
+	for ; ; parked = true {
+		for range polls {
+			if now = counter.Load(); now != old {
+				return now, parked
 			}
 		}
 		h.parked.Store(true)

@@ -102,6 +102,7 @@ func (w *World) Close() { w.crew.dismiss() }
 // is good only for Restore.
 func (w *World) Step() error {
 	w.steps++
+	w.crew.beginStep()
 	w.began, w.moved = w.began[:0], w.moved[:0]
 	w.listAwake()
 	for _, b := range w.awake {
