@@ -120,6 +120,42 @@ describe("with reduced motion, so that every run opens paused", () => {
     await expect.poll(() => hashes(page)).toEqual([b]);
   });
 
+  test("rules applied from the editor change B alone", async () => {
+    await open("heat", "Heat");
+    await page.keyboard.press("f");
+    await expect.poll(() => steps(page)).toEqual([0, 0]);
+    await button(page, "Edit rules").click();
+    await page.locator(".cm-content", { hasText: "Hot spots" }).click();
+    await page.keyboard.press("ControlOrMeta+a");
+    await page.keyboard.insertText((await orrery(["source", "heat"])).replace("rate *", "0.5 * rate *"));
+    await button(page, "Apply").click();
+    await expect.poll(() => page.getByTestId("difference").textContent()).toContain("other rules");
+    await button(page, "Step").click();
+    await expect.poll(() => steps(page)).toEqual([1, 1]);
+    const [a, b] = await hashes(page);
+    expect(a).toBe(await hashOf("run", "heat", "--steps", "1"));
+    expect(b).not.toBe(a);
+  });
+
+  test("a click on a chart of events goes to that time", async () => {
+    await open("machine-shop", "Machine shop");
+    await page.keyboard.press("Shift+ArrowRight");
+    await page.keyboard.press("Shift+ArrowRight");
+    await expect.poll(() => steps(page)).toEqual([20]);
+    const end = JSON.parse(await orrery(["run", "machine-shop", "--steps", "20", "--json"])).time;
+    const chart = page.getByRole("figure").first();
+    await expect
+      .poll(async () => {
+        await chart.locator(".u-over").hover();
+
+        return chart.textContent();
+      })
+      .toContain("at time");
+    await chart.locator(".u-over").click();
+    const until = await orrery(["run", "machine-shop", "--until", String(end / 2), "--json"]);
+    await expect.poll(() => steps(page)).toEqual([JSON.parse(until).steps]);
+  });
+
   test("a dropped pattern runs as it does from the command line, and a broken one loses nothing", async () => {
     const glider = "x = 3, y = 3, rule = B3/S23\nbob$2bo$3o!\n";
     const path = join(folder, "glider.rle");
