@@ -2,6 +2,7 @@ package orrery
 
 import (
 	"context"
+	"encoding/json"
 
 	"github.com/orrery/orrery/internal/engine"
 	"github.com/orrery/orrery/internal/record"
@@ -18,6 +19,16 @@ func (s *Sim) Act(ctx context.Context, action string, args map[string]any) error
 		return err
 	}
 	return s.run.Submit(ctx, record.Intent{Verb: action, Args: values})
+}
+
+// Propose hands a request, written as JSON, to one of the model's systems, or
+// returns a [*Refusal].
+func (s *Sim) Propose(ctx context.Context, system string, request any) error {
+	text, err := json.Marshal(request)
+	if err != nil {
+		return err
+	}
+	return s.run.Submit(ctx, record.Intent{System: system, Request: text})
 }
 
 // SetParam changes a param from the next step on. It refuses one that is fixed, or

@@ -37,7 +37,7 @@ type opening struct {
 	params  map[string]string
 }
 
-// WithPlugins adds spaces, readers, views and models to the built-in ones.
+// WithPlugins adds spaces, systems, readers, views and models to the built-in ones.
 func WithPlugins(plugins ...plugin.Plugin) Option {
 	return func(o *opening) { o.plugins = append(o.plugins, plugins...) }
 }

@@ -24,7 +24,7 @@ const Raycast = "raycast"
 
 // A Signal is something that befalls an entity, for which a model can give a
 // function: on(name, kind, fn). That takes the entity, and then Params or the
-// first few of them. At most one of those is an entity.
+// first few of them. At most one of those is an entity, and only that may be None.
 type Signal struct {
 	Name   string
 	Params []Param

@@ -42,13 +42,6 @@ const spins = 1 << 17
 
 // share runs chunks of work on all threads, and returns how one of them failed.
 func (s *Sim) share(chunks int, work func(t *Thread, chunk int)) error {
-	if chunks < 2 || len(s.threads) < 2 {
-		return attempt(func() {
-			for chunk := range chunks {
-				work(s.threads[0], chunk)
-			}
-		})
-	}
 	if s.crew == nil {
 		s.crew = hire(s.threads[1:])
 	}

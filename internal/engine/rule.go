@@ -92,13 +92,18 @@ func (s *Sim) runInOrder(fn *plan.Func, count, grain int) {
 // are done, so after a fault the rule can run again in id order to find the
 // lowest entity at fault.
 func (s *Sim) runSync(fn *plan.Func, count, grain int) {
-	err := s.share((count+grain-1)/grain, func(t *Thread, chunk int) {
-		t.guard(fn, func() {
-			s.runner.Turns(t, fn, chunk*grain, min((chunk+1)*grain, count))
-			s.interrupter.poll()
+	var err error
+	if count <= grain || len(s.threads) < 2 {
+		err = attempt(func() { s.runInOrder(fn, count, grain) })
+	} else {
+		err = s.share((count+grain-1)/grain, func(t *Thread, chunk int) {
+			t.guard(fn, func() {
+				s.runner.Turns(t, fn, chunk*grain, min((chunk+1)*grain, count))
+				s.interrupter.poll()
+			})
 		})
-	})
-	if fault := new(Fault); errors.As(err, &fault) && (len(s.threads) > 1 || numbered(fn.Self)) {
+	}
+	if _, fault := errors.AsType[*Fault](err); fault && (len(s.threads) > 1 || numbered(fn.Self)) {
 		if k := s.Kind(fn.Self); numbered(fn.Self) {
 			copy(s.threads[0].Turns.Slice(s.mem, k.Live), k.Order.Slice(s.mem, k.Live))
 		}

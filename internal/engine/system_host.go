@@ -1,6 +1,8 @@
 package engine
 
 import (
+	"errors"
+	"fmt"
 	"math"
 	"slices"
 
@@ -102,7 +104,7 @@ func (t *Thread) invoke(stmt *plan.Invoke, args []uint64) {
 	if self, alive := y.entity(stmt.Kinds[0], args[0]); t.decode(y, stmt, args[1:]) && (alive || !method.Changes) {
 		var err error
 		if result, err = y.caller.Call(stmt.Method, self, t.values); err != nil {
-			panic(&state.Abort{Err: err})
+			panic(&state.Abort{Err: y.worded(err)})
 		}
 	}
 	if stmt.List != nil {
@@ -110,6 +112,17 @@ func (t *Thread) invoke(stmt *plan.Invoke, args []uint64) {
 		t.List(stmt.List.Index).Len = 0
 		t.Push(stmt.List, y.encode(item[:1], method.Gives.Type, &result, stmt.Of)...)
 	}
+}
+
+// worded puts the entity of a call's fault into its message, as that may not be the
+// one whose turn it is.
+func (y *system) worded(err error) error {
+	fault, ok := errors.AsType[*plugin.Fault](err)
+	if !ok || fault.Entity == nil {
+		return err
+	}
+	message := fmt.Sprintf("%s[%d]: %s", y.kinds[fault.Entity.Kind].Name(), fault.Entity.ID, fault.Message)
+	return &plugin.Fault{Code: fault.Code, Message: message, Fix: fault.Fix}
 }
 
 func (y *system) entity(k *plan.Kind, word uint64) (e plugin.Entity, alive bool) {

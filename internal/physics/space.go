@@ -172,7 +172,8 @@ func (r *reader) mesh(item any) (s Static) {
 		r.fail("it needs an input that holds a mesh: an OBJ, STL or glTF file")
 		return s
 	}
-	pose, scale := r.pose(args[1], args[2]), geom.Vec{}
+	pose := r.pose(args[1], args[2])
+	var scale geom.Vec
 	if _, isVector := args[3].([]any); isVector {
 		scale = r.vector("scale", args[3])
 	} else {

@@ -65,13 +65,13 @@ func unpack(packed []byte, layout func(*codec)) error {
 
 func (c *codec) reading() bool { return c.out == nil && c.err == nil }
 
-// more reports whether anything is left to read.
+// more reports whether a list that is not empty is left to read.
 func (c *codec) more() bool {
 	if !c.reading() {
 		return false
 	}
-	_, err := c.in.Peek(1)
-	return err == nil
+	next, err := c.in.Peek(1)
+	return err == nil && next[0] != 0
 }
 
 func (c *codec) fail(err error) {
