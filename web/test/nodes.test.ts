@@ -118,7 +118,7 @@ test("a mistake shows on its node, unfinished work outlasts a reload, and undo r
 
   await node(page, "chance").locator("strong").click();
   await page.keyboard.press("Delete");
-  await node(page, "set").getByText("value needs a value").waitFor();
+  await node(page, "set").getByText("value is missing").waitFor();
   await page.keyboard.press("ControlOrMeta+z");
   await node(page, "chance").waitFor();
   await page.keyboard.press("ControlOrMeta+Shift+z");

@@ -72,7 +72,7 @@ func typed(n *Node, label, text string) code {
 	x, err := dialect.ParseExpr("", text, 0)
 	if notes := comments(text); err != nil || len(notes) > 0 && strings.HasSuffix(text, notes[len(notes)-1]) {
 		if text == "" {
-			n.complain("%s needs a value", label)
+			n.complain("%s is missing", label)
 		} else {
 			n.complain("%s cannot be read: type a name, a number or an expression", label)
 		}

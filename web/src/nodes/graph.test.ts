@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { attach, connect, find, follow, refusal, remove, type Wire, wireFor, withLoose } from "./graph";
-import { layOut } from "./layout";
+import { keepNear, layOut } from "./layout";
 import type { Graph, GraphNode } from "./protocol";
 
 const step = (id: string, to?: string): GraphNode => ({ id, op: "word", flows: [{ name: "next", to }] });
@@ -53,6 +53,12 @@ test("putting a statement in or taking one out drops no other from the run", () 
 test("loose nodes join a fresh graph under ids of their own", () => {
   const ids = withLoose(graph, graph).map((node) => node.id);
   expect(new Set(ids).size).toBe(graph.length + 1);
+});
+
+test("a value whose reader is deleted stays beside the statement that it fed", () => {
+  const after = remove(graph, "n2");
+  const places = layOut(after, () => ({ width: 100, height: 50 }), keepNear(graph, after));
+  expect(places.get("n3")?.y).toBe(places.get("n1")?.y);
 });
 
 test("the layout overlaps no two nodes", () => {

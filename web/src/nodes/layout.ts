@@ -1,11 +1,14 @@
 // Statements run down the page, blocks step to the right, and values flow in from the left.
-import { follow, rootsOf } from "./graph";
+import { find, follow, rootsOf, VALUE, wiresOf } from "./graph";
 import type { Graph, GraphNode } from "./protocol";
 
 export interface Point {
   x: number;
   y: number;
 }
+
+/** Where a node was put by hand; or for a value that was cut loose, the id of the node to stay beside. */
+export type Pins = Record<string, Point | string>;
 
 export interface Size {
   width: number;
@@ -42,19 +45,34 @@ export function viewOf(box: Point & Size, pane: Size, focus = box.y): Point & { 
   };
 }
 
+/** Pins that keep the values which an edit cuts loose near where they were. */
+export function keepNear(before: Graph, after: Graph): Pins {
+  const wires = wiresOf(before).filter(({ source }) => source.handle === VALUE);
+  function survivorAbove(id: string): string | undefined {
+    const parent = wires.find(({ source }) => source.node === id)?.target.node;
+    return parent && (find(after, parent)?.id ?? survivorAbove(parent));
+  }
+  const pairs = rootsOf(after).map(({ id }) => [id, survivorAbove(id)]);
+  return Object.fromEntries(pairs.filter(([, beside]) => beside));
+}
+
 /** A pinned node stays where it was put, and takes along those that hang from it. */
-export function layOut(
-  graph: Graph,
-  sizeOf: (node: GraphNode) => Size,
-  pins: Record<string, Point>,
-): Map<string, Point> {
+export function layOut(graph: Graph, sizeOf: (node: GraphNode) => Size, pins: Pins): Map<string, Point> {
   const byId = new Map<string | undefined, GraphNode>(graph.map((node) => [node.id, node]));
   const places = new Map<string, Point>();
-  const inputsOf = (node: GraphNode): GraphNode[] => (node.ports ?? []).flatMap((port) => byId.get(port.from) ?? []);
+  const roots = rootsOf(graph);
+  const inputsOf = (node: GraphNode): GraphNode[] => [
+    ...(node.ports ?? []).flatMap((port) => byId.get(port.from) ?? []),
+    ...roots.filter((root) => pins[root.id] === node.id && !places.has(root.id)),
+  ];
+  function placeOf({ id }: GraphNode, wanted: Point): Point {
+    const pin = pins[id];
+    return typeof pin === "object" ? pin : wanted;
+  }
 
   /** Places a node, and its inputs a further `inset` to its left. Returns the height that they take. */
   function tree(node: GraphNode, wanted: Point, inset = 0): number {
-    const at = pins[node.id] ?? wanted;
+    const at = placeOf(node, wanted);
     places.set(node.id, at);
     let y = at.y;
     for (const input of inputsOf(node)) {
@@ -67,7 +85,7 @@ export function layOut(
   function run(first: GraphNode | undefined, from: Point, inset = 0): number {
     let { x, y } = from;
     for (let node = first; node; node = byId.get(follow(node, "next"))) {
-      ({ x, y } = pins[node.id] ?? { x, y });
+      ({ x, y } = placeOf(node, { x, y }));
       y += tree(node, { x, y }, inset) + GAP.step;
       // The rightmost flow's block comes first, so that no flow crosses a node.
       for (const [i, flow] of [...(node.flows ?? []).entries()].slice(1).reverse()) {
@@ -78,7 +96,11 @@ export function layOut(
   }
 
   let y = 0;
-  for (const root of rootsOf(graph)) {
+  const isBeside = (root: GraphNode): number => Number(typeof pins[root.id] === "string");
+  for (const root of roots.toSorted((a, b) => isBeside(a) - isBeside(b))) {
+    if (places.has(root.id)) {
+      continue;
+    }
     const end = run(root, { x: root.flows || root.op === "start" ? 0 : -GAP.across - sizeOf(root).width, y });
     y = Math.max(y, end + (root.op === "start" ? GAP.loose - GAP.step : 0));
   }

@@ -1,11 +1,10 @@
 // Loose and unfinished nodes are in no source, so the browser keeps them across a reload.
-import type { Point } from "./layout";
+import type { Pins } from "./layout";
 import type { Graph } from "./protocol";
 
 export interface Shelved {
   graph: Graph;
-  /** Where nodes have been put by hand. */
-  pins: Record<string, Point>;
+  pins: Pins;
   /** The function's source, when the two last agreed. */
   text: string;
 }

@@ -1,6 +1,7 @@
 import { createStore } from "zustand";
 import type { Engine } from "../live/engine";
 import { isUnfinished, withLoose } from "./graph";
+import { keepNear } from "./layout";
 import type { ModelFunction, NewFunction, NodeModel } from "./protocol";
 import { type Shelved, shelve, unshelve } from "./shelf";
 
@@ -80,11 +81,15 @@ export class Workbench {
 
   /** Makes one step that can be undone. */
   change(edit: (drawing: Drawing) => Partial<Drawing>): void {
-    this.revise(({ graph, pins, past }) => ({
-      ...edit({ graph, pins }),
-      past: [...past.slice(1 - MOST_UNDOS), { graph, pins }],
-      future: [],
-    }));
+    this.revise(({ graph, pins, past }) => {
+      const next = { graph, pins, ...edit({ graph, pins }) };
+      return {
+        graph: next.graph,
+        pins: { ...keepNear(graph, next.graph), ...next.pins },
+        past: [...past.slice(1 - MOST_UNDOS), { graph, pins }],
+        future: [],
+      };
+    });
   }
 
   undo(): void {
