@@ -1,6 +1,7 @@
 package orrery
 
 import (
+	"github.com/orrery/orrery/internal/format/mesh"
 	"github.com/orrery/orrery/internal/format/movingai"
 	"github.com/orrery/orrery/internal/format/network"
 	"github.com/orrery/orrery/internal/format/pattern"
@@ -34,6 +35,7 @@ func Registry(more ...plugin.Plugin) *plugin.Registry {
 		raster.Plugin(),
 		movingai.Plugin(),
 		network.Plugin(),
+		mesh.Plugin(),
 		sheet.Plugin(), // after the formats that could pass for a table
 		picture.Plugin(),
 		cellular.Plugin(),
