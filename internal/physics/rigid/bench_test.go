@@ -10,7 +10,13 @@ func BenchmarkRun(b *testing.B) {
 	for _, c := range []struct {
 		name string
 		scene
-	}{{"pyramid", pyramid(30)}, {"tumble", tumble(10, 10)}, {"tenfold", tumble(40, 25)}, {"jumble", jumble(500)}} {
+	}{
+		{"pyramid", pyramid(30)},
+		{"ten pyramids", pyramid(30).copies(10)},
+		{"tumble", tumble(10, 10)},
+		{"tenfold tumble", tumble(40, 25)},
+		{"jumble", jumble(500)},
+	} {
 		for c.Threads = 1; c.Threads <= 2; c.Threads++ {
 			b.Run(fmt.Sprintf("%s/threads=%d", c.name, c.Threads), func(b *testing.B) {
 				for b.Loop() {

@@ -27,7 +27,7 @@ type mover struct {
 // loadBodies also begins the first substep.
 func (w *World) loadBodies(from, to, _ int) {
 	s := &w.solver
-	for i := from; i < to; i++ {
+	for _, i := range s.slots[from:to] {
 		b, m := w.awake[i-1], &s.movers[i]
 		s.motions[i] = motion{vel: b.Vel, spin: b.Spin}
 		*m = mover{freeVel: b.Vel, freeSpin: b.Spin, rot: b.Pose.Rot, invMass: b.invMass}
@@ -61,7 +61,7 @@ func times(m *geom.Mat, v geom.Vec) geom.Vec {
 
 func (w *World) integrateVelocities(from, to, _ int) {
 	s := &w.solver
-	for i := from; i < to; i++ {
+	for _, i := range s.slots[from:to] {
 		s.movers[i].accelerate(&s.motions[i])
 	}
 }
@@ -77,7 +77,7 @@ func (m *mover) accelerate(now *motion) {
 func (w *World) integratePositions(from, to, _ int) {
 	s := &w.solver
 	h, maxSpin := s.h, maxTurn/s.h
-	for i := from; i < to; i++ {
+	for _, i := range s.slots[from:to] {
 		m, body := &s.motions[i], &s.movers[i]
 		before := m.spin
 		if m.spin.Dot(m.spin) > maxSpin*maxSpin {
@@ -113,7 +113,7 @@ func (m *mover) tumble(spin geom.Vec, h float64) geom.Vec {
 
 func (w *World) storeBodies(from, to, _ int) {
 	s := &w.solver
-	for i := from; i < to; i++ {
+	for _, i := range s.slots[from:to] {
 		b, m := w.awake[i-1], &s.motions[i]
 		b.force, b.torque, b.digest = geom.Vec{}, geom.Vec{}, 0
 		if b.Mode != Dynamic {

@@ -14,10 +14,11 @@ const (
 	calmSteps = 32
 )
 
-// An island is a node of a disjoint-set forest over the solver's slots.
+// An island is a node of a disjoint-set forest over the solver's slots. A parent comes before its children.
 type island struct {
-	parent   int32
-	restless bool
+	parent      int32
+	work, batch int32 // work is its bodies and patches
+	restless    bool
 }
 
 // Wake wakes a body and its island.
@@ -93,6 +94,11 @@ func (w *World) fallAsleep() {
 	anyCalm := w.config.Sleep && slices.ContainsFunc(w.awake, func(b *body) bool { return b.calm == calmSteps })
 	if anyCalm {
 		w.findIslands()
+		for _, b := range w.awake {
+			if b.calm < calmSteps {
+				w.islands[w.islandOf(b.slot)].restless = true
+			}
+		}
 	}
 	kept := w.awake[:0]
 	for _, b := range w.awake {
@@ -109,15 +115,17 @@ func (w *World) fallAsleep() {
 // findIslands counts an awake driven body into the islands that it touches. It is never calm, so they stay awake.
 func (w *World) findIslands() {
 	w.islands = resized(w.islands, len(w.awake)+1)
-	for _, b := range w.awake {
-		w.islands[b.slot] = island{b.slot, b.calm < calmSteps}
+	for slot := range w.islands {
+		w.islands[slot] = island{parent: int32(slot), work: 1}
 	}
 	for _, v := range w.visits {
-		if v.patches > 0 && v.a != 0 && v.b != 0 {
-			a, b := w.islandOf(v.a), w.islandOf(v.b)
-			a, b = min(a, b), max(a, b)
-			w.islands[b].parent = a
-			w.islands[a].restless = w.islands[a].restless || w.islands[b].restless
+		if v.patches == 0 || v.a == 0 || v.b == 0 {
+			continue
+		}
+		a, b := w.islandOf(v.a), w.islandOf(v.b)
+		root, child := &w.islands[min(a, b)], &w.islands[max(a, b)]
+		if root.work += int32(v.patches); a != b {
+			child.parent, root.work = root.parent, root.work+child.work
 		}
 	}
 }

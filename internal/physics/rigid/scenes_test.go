@@ -148,6 +148,18 @@ func pyramid(base int) scene {
 	return s
 }
 
+// copies sets a flat scene out some times, one behind another.
+func (s scene) copies(n int) scene {
+	all := s.empty()
+	for i := range n {
+		for _, b := range s.bodies {
+			b.Pose.Pos.Z += float64(4 * i)
+			all.bodies = append(all.bodies, b)
+		}
+	}
+	return all
+}
+
 // tumble drops ten layers of turned cubes into a pen.
 func tumble(cols, rows int) scene {
 	s, d := on(ground()), dice{1}

@@ -54,16 +54,19 @@ const (
 )
 
 type solver struct {
-	h           float64
-	springs     [4]spring
-	first, last bool     // which substep this is
-	motions     []motion // by slot; slot 0 is at rest, and stands for all that is not awake
-	movers      []mover
-	used        []uint32 // by slot, the colours that it has
-	seats       [colours][]seat
-	rows        [][]seat // by block
-	blocks      []block
-	starts      [colours + 1]int // of each colour's blocks
+	h       float64
+	springs [4]spring
+	last    bool     // substep, after which blocks store their impulses
+	motions []motion // by slot; slot 0 is at rest, and stands for all that is not awake
+	movers  []mover
+	used    []uint32 // by slot, the colours that it has
+
+	// These are of one batch.
+	slots  []int32
+	seats  [colours][]seat
+	rows   [][]seat // by block
+	blocks []block
+	starts [colours + 1]int // of each colour's blocks
 }
 
 // A seat is a patch that is to be solved.
@@ -86,12 +89,20 @@ func (s *solver) tune(dt float64) {
 }
 
 func (w *World) solve() {
-	const bodyGrain, blockGrain = 128, 8
 	s, slots := &w.solver, len(w.awake)+1
-	s.motions, s.movers = resized(s.motions, slots), resized(s.movers, slots)
-	s.motions[0], s.movers[0] = motion{}, mover{}
-	w.share((*World).loadBodies, 1, slots, bodyGrain)
-	bouncy := w.colour()
+	s.motions, s.movers, s.used = resized(s.motions, slots), resized(s.movers, slots), resized(s.used, slots)
+	s.motions[0], s.movers[0], s.used[0] = motion{}, mover{}, 0
+	for _, b := range w.deal() {
+		w.solveBatch(b)
+	}
+}
+
+func (w *World) solveBatch(b batch) {
+	const bodyGrain, blockGrain = 128, 8
+	s := &w.solver
+	s.slots = b.slots
+	w.share((*World).loadBodies, 0, len(b.slots), bodyGrain)
+	bouncy := w.colour(b.visits)
 	byColour := func(pass job) {
 		pass(w, 0, s.starts[1], 0)
 		for c := 1; c < colours; c++ {
@@ -103,34 +114,32 @@ func (w *World) solve() {
 		if substep == 0 {
 			byColour((*World).warmStart)
 		} else {
-			w.share((*World).integrateVelocities, 1, slots, bodyGrain)
+			w.share((*World).integrateVelocities, 0, len(b.slots), bodyGrain)
 		}
 		byColour((*World).push)
-		w.share((*World).integratePositions, 1, slots, bodyGrain)
+		w.share((*World).integratePositions, 0, len(b.slots), bodyGrain)
 		byColour((*World).relax)
 	}
 	if bouncy {
 		byColour((*World).bounce)
 	}
-	w.share((*World).storeBodies, 1, slots, bodyGrain)
+	w.share((*World).storeBodies, 0, len(b.slots), bodyGrain)
 }
 
 // colour deals the patches into colours and those into blocks, and reports whether any may bounce.
 // Contacts with what cannot move take the last colours, so that the ground has the last word.
-func (w *World) colour() (bouncy bool) {
+func (w *World) colour(visits []visit) (bouncy bool) {
 	s := &w.solver
-	s.used = resized(s.used, len(s.movers))
-	s.used[0] = 0
-	for _, b := range w.awake {
-		s.used[b.slot] = 0
-		if b.invMass != 0 {
-			s.used[b.slot] = 1
+	for _, slot := range s.slots {
+		s.used[slot] = 0
+		if w.awake[slot-1].invMass != 0 {
+			s.used[slot] = 1
 		}
 	}
 	for c := range s.seats {
 		s.seats[c] = s.seats[c][:0]
 	}
-	for _, v := range w.visits {
+	for _, v := range visits {
 		bouncy = bouncy || v.bouncy
 		a, b := &s.used[v.a], &s.used[v.b]
 		for i := range v.patches {

@@ -132,6 +132,28 @@ func TestThreadsChangeNoHashAndEndWithTheWorld(t *testing.T) {
 	}
 }
 
+func TestAPileEndsTheSameAloneAndAmongBatchesOfOthers(t *testing.T) {
+	const piles = 40
+	alone := pyramid(9)
+	alone.bodies[0].Vel = vec(1, 3, 2)
+	crowd := alone.empty()
+	for _, b := range alone.bodies {
+		for pile := range piles {
+			b.Pose.Pos.Z = float64(4 * (pile - piles/2))
+			crowd.bodies = append(crowd.bodies, b)
+		}
+	}
+	a, b := run(t, alone.world(t), 30), run(t, crowd.world(t), 30)
+	if len(b.batches) < 3 {
+		t.Fatalf("there were %d batches", len(b.batches))
+	}
+	for id := range ID(len(alone.bodies)) {
+		if got := b.Get(id*piles + piles/2); got != a.Get(id) {
+			t.Fatalf("body %d is %+v in the crowd, and %+v alone", id, got, a.Get(id))
+		}
+	}
+}
+
 func TestASteadyStepAllocatesNothing(t *testing.T) {
 	glider := cube(-10, 0.5, 0.25)
 	glider.Friction, glider.Vel = 0, vec(5, 0, 0)

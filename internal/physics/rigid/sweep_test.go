@@ -2,10 +2,15 @@ package rigid
 
 import (
 	"math"
+	"os"
+	"slices"
 	"testing"
 
+	"github.com/orrery/orrery/internal/format/mesh"
 	"github.com/orrery/orrery/internal/physics/collide"
 	"github.com/orrery/orrery/internal/physics/geom"
+	"github.com/orrery/orrery/internal/testfiles"
+	"github.com/orrery/orrery/plugin"
 )
 
 func TestAFrictionlessBoxGlidesOverAHundredTriangles(t *testing.T) {
@@ -52,5 +57,43 @@ func TestASmallSpinningBodyAt200MetresASecondNeverTunnels(t *testing.T) {
 		b.Vel, b.Spin = d.vec(0.9).Add(vec(0, -1, 0)).Unit().Scale(200), d.vec(50)
 		stayOutside(t, on(land, b), 40)
 		stayOutside(t, on(wall, b), 40)
+	}
+}
+
+func navTest(t *testing.T) *collide.Mesh {
+	content, err := os.ReadFile(testfiles.Public(t, "meshes/nav_test.obj"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	readers := mesh.Plugin().Readers
+	data, err := readers[slices.IndexFunc(readers, func(r plugin.Reader) bool { return r.Name == "obj" })].Read(content)
+	read, ok := data.(*mesh.Mesh)
+	if !ok {
+		t.Fatal(err)
+	}
+	var vertices []geom.Vec
+	for _, v := range read.Vertices {
+		vertices = append(vertices, vec(v[0], v[1], v[2]))
+	}
+	return collide.NewMesh(vertices, read.Triangles)
+}
+
+func TestAThousandBodiesDroppedOnARealMeshPassThroughNoTriangle(t *testing.T) {
+	land, d := navTest(t), dice{6}
+	s, bounds := on(Static{Mesh: land, Material: Material{Friction: 0.5}}).sleepy(), land.Bounds()
+	for len(s.bodies) < 1000 {
+		pos := vec(d.between(bounds.Min.X, bounds.Max.X), bounds.Max.Y+d.between(2, 20), d.between(bounds.Min.Z, bounds.Max.Z))
+		if _, above := land.Ray(pos, vec(0, -100, 0)); above {
+			s.bodies = append(s.bodies, d.body(d.between(0.05, 0.4), pos))
+		}
+	}
+	w, asleep := stayOutside(t, s, 448), 0
+	for id := range ID(len(s.bodies)) {
+		if w.Get(id).Asleep {
+			asleep++
+		}
+	}
+	if asleep < 300 {
+		t.Errorf("only %d have come to rest", asleep)
 	}
 }

@@ -59,6 +59,7 @@ type World struct {
 	visits  []visit
 	found   []*body
 	islands []island
+	batches []batch
 	record  []byte
 	solver  solver
 	crew    crew
