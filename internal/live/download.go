@@ -3,6 +3,7 @@ package live
 import (
 	"bytes"
 	"context"
+	"fmt"
 	"io"
 	"math"
 	"path"
@@ -14,6 +15,9 @@ import (
 	"github.com/orrery/orrery/ir"
 )
 
+// mostValues bounds a table of metrics, which is held in memory and sent as one message.
+const mostValues = 1_000_000
+
 type downloadArgs struct {
 	onRun
 	What string
@@ -22,6 +26,8 @@ type downloadArgs struct {
 type downloaded struct {
 	fileData
 	Type string `json:"type"`
+	// Note says what the file leaves out.
+	Note string `json:"note,omitempty"`
 }
 
 func (w *worker) download(_ context.Context, args downloadArgs) (any, error) {
@@ -30,10 +36,11 @@ func (w *worker) download(_ context.Context, args downloadArgs) (any, error) {
 		return nil, err
 	}
 	name := baseName(r.Sim().Model.Name, "run")
+	var note string
 	file := func(extension, mediaType string, write func(io.Writer) error) (any, error) {
 		var content bytes.Buffer
 		err := write(&content)
-		return downloaded{fileData{strings.TrimSuffix(name, path.Ext(name)) + extension, content.Bytes()}, mediaType}, err
+		return downloaded{fileData{strings.TrimSuffix(name, path.Ext(name)) + extension, content.Bytes()}, mediaType, note}, err
 	}
 	// These take as long as the run did, so they are made from a copy while it goes on.
 	again := func(extension, mediaType string, write func(context.Context, io.Writer, *record.Run) error) (any, error) {
@@ -49,7 +56,18 @@ func (w *worker) download(_ context.Context, args downloadArgs) (any, error) {
 	case "gif":
 		return again(".gif", "image/gif", writeGIF)
 	case "metrics":
-		return file(".csv", "text/csv", r.writeMetrics)
+		first, _ := r.Span()
+		rows := r.steps() - first + 1
+		if int64(len(r.series.Rows())) == rows {
+			return file(".csv", "text/csv", func(out io.Writer) error { return writeSeries(out, r.series) })
+		}
+		most := max(mostValues/(len(r.series.Names())+2), mostRows)
+		if rows > int64(most) {
+			note = fmt.Sprintf("The run has over %d steps, so the table holds evenly spaced ones.", most)
+		}
+		return again(".csv", "text/csv", func(ctx context.Context, out io.Writer, original *record.Run) error {
+			return writeMetrics(ctx, out, original, most)
+		})
 	case "log":
 		return again(".log", "application/jsonl", record.WriteLog)
 	case "save":
@@ -76,6 +94,17 @@ func (r *run) writeIR(out io.Writer) error {
 	return err
 }
 
+// retrace takes a new run from the start of the original to its present, under an observer.
+func retrace(ctx context.Context, again, original *record.Run, observer record.Observer) error {
+	entries, applied := original.Entries()
+	again.Follow(entries[:applied])
+	again.Watch(observer)
+	if err := again.Advance(ctx, engine.Limit{Steps: original.Moment().Step, Until: math.Inf(1)}); err != nil {
+		return err
+	}
+	return again.Settle(ctx)
+}
+
 // writeGIF films a run again, from its start to its present.
 func writeGIF(ctx context.Context, out io.Writer, original *record.Run) error {
 	again, err := record.Start(ctx, original.Origin())
@@ -83,15 +112,8 @@ func writeGIF(ctx context.Context, out io.Writer, original *record.Run) error {
 		return err
 	}
 	defer again.Close()
-	entries, applied := original.Entries()
-	again.Follow(entries[:applied])
-	end := original.Moment().Step
-	l := &lens{run: again, steps: end - again.Moment().Step}
-	again.Watch(l)
-	if err := again.Advance(ctx, engine.Limit{Steps: end, Until: math.Inf(1)}); err != nil {
-		return err
-	}
-	if err := again.Settle(ctx); err != nil {
+	l := &lens{run: again, steps: original.Moment().Step - again.Moment().Step}
+	if err := retrace(ctx, again, original, l); err != nil {
 		return err
 	}
 	if !l.focus() {
@@ -100,11 +122,24 @@ func writeGIF(ctx context.Context, out io.Writer, original *record.Run) error {
 	return l.camera.WriteGIF(out)
 }
 
-// writeMetrics writes the rows of the charts, up to the present.
-func (r *run) writeMetrics(out io.Writer) error {
+// writeMetrics measures a run again, for the rows that its charts have dropped.
+func writeMetrics(ctx context.Context, out io.Writer, original *record.Run, most int) error {
+	again, err := record.Start(ctx, original.Origin())
+	if err != nil {
+		return err
+	}
+	defer again.Close()
+	m := &meter{Series: record.NewSeries(most), run: again, ctx: ctx}
+	if err := retrace(ctx, again, original, m); err != nil {
+		return err
+	}
+	return writeSeries(out, m.Series)
+}
+
+func writeSeries(out io.Writer, series *record.Series) error {
 	columns := []table.Column{{Name: "step", Type: ir.IntType}, {Name: "time", Type: ir.FloatType}}
-	rows := r.series.Rows()
-	for i, name := range r.series.Names() {
+	rows := series.Rows()
+	for i, name := range series.Names() {
 		column := table.Column{Name: name, Type: ir.FloatType}
 		for _, row := range rows {
 			if i < len(row.Values) && row.Values[i].Type() != ir.NoneType {

@@ -14,6 +14,8 @@ type Failure struct {
 	Message     string         `json:"message"`
 	Code        string         `json:"code,omitempty"`
 	Diagnostics ir.Diagnostics `json:"diagnostics,omitempty"`
+	// Input names the one that has no file, with the code needs-input.
+	Input string `json:"input,omitempty"`
 }
 
 func (f *Failure) Error() string { return f.Message }
@@ -37,7 +39,7 @@ func failureOf(err error) *Failure {
 		return refuse("conflict", "%v", err)
 	}
 	if fault, ok := errors.AsType[*engine.Fault](err); ok {
-		return &Failure{fault.Diagnostic.Message, "fault", ir.Diagnostics{fault.Diagnostic}}
+		return &Failure{Message: fault.Diagnostic.Message, Code: "fault", Diagnostics: ir.Diagnostics{fault.Diagnostic}}
 	}
 	diagnostics, _ := errors.AsType[ir.Diagnostics](err)
 	if d, ok := errors.AsType[ir.Diagnostic](err); ok && diagnostics == nil {

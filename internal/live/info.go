@@ -121,7 +121,7 @@ func (r *run) info() *runInfo {
 	}
 	for i, p := range model.Params {
 		info.Params = append(info.Params, paramInfo{
-			p.Name, typeNames[p.Default.Type()], plain{sim.Param(i)}, plain{p.Default}, bound(p.Min), bound(p.Max), plains(p.Choices), p.About, sim.Shapes(i),
+			p.Name, typeNames[p.Default.Type()], plain{sim.Param(i)}, plain{p.Default}, bound(p.Min), bound(p.Max), plains(p.Choices), p.About, r.restarts(i),
 		})
 	}
 	for _, input := range model.Inputs {

@@ -77,7 +77,7 @@ func (w *worker) setParam(ctx context.Context, r *run, name string, value ir.Val
 		return verdict{Reason: err.Error()}, nil
 	case value == r.Sim().Param(i):
 		return verdict{Admitted: true}, nil
-	case !r.Restarts(name):
+	case !r.restarts(i):
 		return w.propose(ctx, r, record.Intent{Param: name, Value: value})
 	}
 	if err := w.startAgain(ctx, r, changes{Params: map[string]ir.Value{name: value}}); err != nil {

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io/fs"
 	"math"
+	"strings"
 	"sync"
 	"time"
 
@@ -83,15 +84,31 @@ type libraryEntry struct {
 	Family string `json:"family"`
 	Title  string `json:"title"`
 	About  string `json:"about"`
+	// Guide says what to look for. Names stand between backticks.
+	Guide string `json:"guide"`
+}
+
+// openingComment returns the comment lines that a source starts with, as one line.
+func openingComment(source string) string {
+	var words []string
+	for line := range strings.Lines(strings.TrimPrefix(source, "\ufeff")) {
+		text, isComment := strings.CutPrefix(line, "#")
+		if !isComment {
+			break
+		}
+		words = append(words, strings.Fields(text)...)
+	}
+	return strings.Join(words, " ")
 }
 
 func library(ctx context.Context, s *Session, _ nothing) (map[string][]libraryEntry, error) {
 	entries := []libraryEntry{}
 	for _, named := range s.config.Loader.Registry.Models() {
-		entry := libraryEntry{named.Name, named.Family, named.Name, named.About}
+		entry := libraryEntry{Name: named.Name, Family: named.Family, Title: named.Name, About: named.About}
 		// One that is broken is listed all the same, and says why when it is opened.
 		if model, err := s.openBuiltIn(ctx, named.Name); err == nil {
 			entry.Title, entry.About = cmp.Or(model.IR.Title, entry.Title), cmp.Or(entry.About, model.IR.About)
+			entry.Guide = openingComment(sourceOf(model))
 		}
 		entries = append(entries, entry)
 	}

@@ -186,7 +186,9 @@ func (w *worker) inputs(ctx context.Context, model *load.Model, o opening, sent 
 			files[input.Name] = w.borrow(ctx, o.like, input)
 		}
 		if files[input.Name] == nil {
-			return nil, refuse("needs-input", "the input %s needs a file: send one with the model", input.Name)
+			lack := refuse("needs-input", "the input %s needs a file: send one with the model", input.Name)
+			lack.Input = input.Name
+			return nil, lack
 		}
 	}
 	return files, nil

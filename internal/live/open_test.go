@@ -92,7 +92,7 @@ func TestAClientCannotNameAFileOfTheHost(t *testing.T) {
 			{"source": readsMap(path), "name": "m.star", "like": "grid-path"},
 			{"file": fileData{"m.star", []byte(readsMap(path))}},
 		} {
-			if f := p.refused("open", dict{"model": model}); f.Code != "needs-input" {
+			if f := p.refused("open", dict{"model": model}); f.Code != "needs-input" || f.Input == "" {
 				t.Errorf("%v: %+v", model, f)
 			}
 		}

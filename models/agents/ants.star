@@ -1,3 +1,6 @@
+# Trails form from three piles of food to the nest, and fade once a pile is gone. Raise `evaporation`
+# until they cannot form.
+
 model("Ants", about = "Ants carry food home and leave a scent, which leads others to the food.", steps = 600)
 
 size = param("size", 71, min = 21, max = 1024, about = "Cells along each side.")

@@ -1,3 +1,6 @@
+# Small flocks form and merge, and `alignment` climbs. Set `matching` to 0 to see what holds them to
+# one course.
+
 model("Boids", about = "Birds that cohere, keep apart and match their neighbours. Flocks form with no leader.", steps = 200)
 
 count = param("count", 600, min = 1, max = 2000000, about = "The number of birds.")

@@ -1,3 +1,6 @@
+# The ant seems to wander with no plan, until it falls into a loop of 104 steps that carries it away.
+# Raise the speed to get there.
+
 model("Langton's ant", about = "Turn right on white and left on black, and flip the cell. After 10,000 steps, a highway.", steps = 11000)
 
 size = param("size", 128, min = 1, max = 16384, about = "Cells along each side.")

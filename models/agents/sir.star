@@ -1,3 +1,5 @@
+# Four in five fall ill. A `reach` above 0 keeps contacts local. Stops when no one is ill.
+
 model("SIR epidemic", about = "An illness passes from the infected to the susceptible, until too few are left to catch it.", steps = 1000)
 
 count = param("count", 5000, min = 1, max = 10000000, about = "The number of people.")

@@ -1,3 +1,5 @@
+# Survivors gather on the hills, see further and eat less.
+
 model("Sugarscape", about = "Foragers climb two hills of sugar. The far-sighted and the frugal survive, and a few grow rich.", steps = 200)
 
 size = param("size", 50, min = 5, max = 4096, about = "Cells along each side.")

@@ -1,3 +1,5 @@
+# The Gini index climbs to 0.63, or with `pairs` to 2/3.
+
 model("Wealth", about = "Equals hand coins to each other at random, and end up far from equal.", steps = 200)
 
 count = param("count", 2000, min = 1, max = 10000000, about = "The number of people.")

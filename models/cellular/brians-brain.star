@@ -1,3 +1,6 @@
+# Ships fly in four directions, each with a tail of resting cells. No cell can fire twice in a row, so
+# nothing stands still.
+
 model("Brian's Brain", about = "Cells that fire, rest and fire again. Nearly everything that forms flies away.", steps = 200)
 
 size = param("size", 200, min = 1, max = 16384, about = "Cells along each side.")

@@ -1,3 +1,6 @@
+# Droplets grow out of the noise, and then spirals take over. Watch `changing` dip, and climb as they
+# spread.
+
 model("Cyclic automaton", about = "Each state is eaten by the next, round a circle. Noise turns into spirals.", steps = 400)
 
 size = param("size", 200, min = 1, max = 16384, about = "Cells along each side.")

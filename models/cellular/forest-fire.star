@@ -1,3 +1,6 @@
+# Fires of every size. The longer a patch has grown, the further a fire runs: lower `lightning` for
+# rarer, greater ones.
+
 model("Forest fire", about = "Trees grow, lightning strikes, and fire clears whatever is joined up.", steps = 300)
 
 size = param("size", 200, min = 1, max = 16384, about = "Cells along each side.")

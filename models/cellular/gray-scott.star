@@ -1,3 +1,5 @@
+# Drops grow into stripes, or with `feed` 0.03 and `kill` 0.062, into spots.
+
 model("Gray-Scott", about = "Two chemicals react and spread, and grow into spots, stripes or coral.", steps = 2500)
 
 size = param("size", 160, min = 8, max = 4096, about = "Cells along each side.")

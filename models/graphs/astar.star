@@ -1,3 +1,6 @@
+# The frontier leans toward the exit. It finds the same `cost` as `dijkstra`, with far fewer rooms
+# settled.
+
 model("A*", about = "Finds the cheapest way through a maze, trying first the rooms that look closest to the exit.")
 
 size = param("size", 40, min = 1, max = 4096, about = "Rooms along each side.")

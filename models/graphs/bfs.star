@@ -1,3 +1,6 @@
+# The frontier spreads one room at a time, and the way goes straight through the mud. Compare its
+# `cost` with that of `dijkstra`.
+
 model("Breadth-first search", about = "Finds the way through a maze with the fewest steps, mud or no mud.")
 
 size = param("size", 40, min = 1, max = 4096, about = "Rooms along each side.")

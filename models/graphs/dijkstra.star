@@ -1,3 +1,6 @@
+# The frontier spreads in all directions, and slows in the mud. Compare the rooms `settled` with those
+# of `astar`.
+
 model("Dijkstra", about = "Finds the cheapest way through a maze, spreading evenly from the entrance.")
 
 size = param("size", 40, min = 1, max = 4096, about = "Rooms along each side.")

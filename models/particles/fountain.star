@@ -1,3 +1,5 @@
+# Without drag, the jet is about `speed`² / 19.6 high.
+
 load("movement", "bounce_bounds", "clear_forces", "drag", "gravity", "integrate")
 
 DT = 0.02

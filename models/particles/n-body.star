@@ -1,3 +1,5 @@
+# Orbits disturb each other, while energy and momentum stay.
+
 load("movement", "integrate")
 
 DT = 0.05

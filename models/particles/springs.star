@@ -1,3 +1,5 @@
+# A chain swings and its end whips. With one link it is a pendulum.
+
 load("movement", "bounce_bounds", "clear_forces", "gravity", "integrate", "spring_to")
 
 DT = 0.002

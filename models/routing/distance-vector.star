@@ -1,3 +1,5 @@
+# Two bursts of `changes`: at the start, and when the link fails.
+
 model("Distance vector", about = "Routers learn the cheapest routes from their neighbours alone. Then a link fails, and they learn again.", steps = 60)
 
 count = param("routers", 24, min = 5, max = 1000, about = "The number of routers.")

@@ -1,3 +1,5 @@
+# Hubs fill first. A bigger `buffer` trades drops for delay.
+
 model("Packet routing", about = "Packets take the shortest way across a network. Queues grow at its hubs, and a full one drops them.", until = 500)
 
 count = param("routers", 40, min = 3, max = 1000, about = "The number of routers.")

@@ -1,3 +1,6 @@
+# These are the jobs of `round-robin`, and here none is late. Watch an urgent job push a running one
+# aside.
+
 model("Earliest deadline first", about = "One processor always runs the job that is due soonest.")
 
 quantum = param("quantum", 1.0, min = 0.001, max = 1000000.0, about = "How long a job runs before the processor chooses again.")

@@ -1,3 +1,5 @@
+# Breakdowns pre-empt the repairer's chores, and queue behind each other.
+
 model("Machine shop", about = "Machines make parts and break down. A repairer drops the chores to mend them.", until = 2400)
 
 count = param("machines", 8, min = 1, max = 10000, about = "Machines in the shop.")

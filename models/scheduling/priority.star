@@ -1,3 +1,6 @@
+# The lowest number goes first. With each task's period as its priority, this is rate-monotonic
+# scheduling.
+
 model("Priority", about = "One processor always runs the job with the lowest priority number.")
 
 quantum = param("quantum", 1.0, min = 0.001, max = 1000000.0, about = "How long a job runs before the processor chooses again.")

@@ -1,3 +1,6 @@
+# The line swells and drains, though the servers keep up on average. Over a million customers the mean
+# wait nears 1.78.
+
 model("Queue", about = "Customers come at random and wait in one line for the next free server: M/M/c.")
 
 arrival_rate = param("arrival_rate", 1.6, min = 0.001, max = 1000.0, about = "Customers who come in a unit of time, on average.")

@@ -1,3 +1,5 @@
+# Every job gets a turn, and the urgent ones are late. Compare `missed` with that of `edf`.
+
 model("Round robin", about = "Jobs share one processor by taking turns.")
 
 quantum = param("quantum", 1.0, min = 0.001, max = 1000000.0, about = "How long a job runs before the processor chooses again.")

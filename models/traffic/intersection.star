@@ -1,3 +1,5 @@
+# Above a `rate` of about 0.22, green no longer clears the queues.
+
 model("Intersection", about = "Two roads cross at a set of lights. Queues build on red and drain on green.", steps = 300)
 
 arm = param("arm", 15, min = 2, max = 1000, about = "Cells from the edge to the crossing.")

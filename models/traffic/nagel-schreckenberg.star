@@ -1,3 +1,6 @@
+# Cars run to the right while jams drift to the left. Each row is a step. Set `p` to 0 and no one
+# dawdles.
+
 model("Nagel-Schreckenberg", about = "Cars on a ring road dawdle at random. Jams form from nothing and drift backward.", steps = 300)
 
 size = param("size", 400, min = 2, max = 10000000, about = "Cells round the ring. A cell holds one car.")
