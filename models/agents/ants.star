@@ -1,5 +1,5 @@
-# Trails form from three piles of food to the nest, and fade once a pile is gone. Raise `evaporation`
-# until they cannot form.
+# Trails form from three piles of food to the nest, and fade once a pile
+# is gone. Raise `evaporation` until they cannot form.
 
 model("Ants", about = "Ants carry food home and leave a scent, which leads others to the food.", steps = 600)
 

@@ -1,5 +1,5 @@
-# Small flocks form and merge, and `alignment` climbs. Set `matching` to 0 to see what holds them to
-# one course.
+# Small flocks form and merge, and `alignment` climbs. Set `matching` to 0
+# to see what holds them to one course.
 
 model("Boids", about = "Birds that cohere, keep apart and match their neighbours. Flocks form with no leader.", steps = 200)
 

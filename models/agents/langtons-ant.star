@@ -1,5 +1,5 @@
-# The ant seems to wander with no plan, until it falls into a loop of 104 steps that carries it away.
-# Raise the speed to get there.
+# The ant seems to wander with no plan, until it falls into a loop of 104
+# steps that carries it away. Raise the speed to get there.
 
 model("Langton's ant", about = "Turn right on white and left on black, and flip the cell. After 10,000 steps, a highway.", steps = 11000)
 

@@ -1,4 +1,5 @@
-# People who want 40% of their neighbours alike end up with over 80%. Stops when all are happy.
+# People who want 40% of their neighbours alike end up with over 80%.
+# Stops when all are happy.
 
 model("Schelling", about = "People move until a few of their neighbours are like them. Mild wishes divide the town.", steps = 100)
 

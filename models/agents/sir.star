@@ -1,4 +1,5 @@
-# Four in five fall ill. A `reach` above 0 keeps contacts local. Stops when no one is ill.
+# Four in five fall ill. A `reach` above 0 keeps contacts local. Stops
+# when no one is ill.
 
 model("SIR epidemic", about = "An illness passes from the infected to the susceptible, until too few are left to catch it.", steps = 1000)
 

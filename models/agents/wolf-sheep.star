@@ -1,5 +1,5 @@
-# The peaks of the wolves follow those of the sheep. Fork the run and slow the grass with `regrowth`
-# to see who suffers.
+# The peaks of the wolves follow those of the sheep. Fork the run and slow
+# the grass with `regrowth` to see who suffers.
 
 model("Wolves and sheep", about = "Wolves eat sheep, sheep eat grass, and grass grows back. The numbers rise and fall.", steps = 500)
 

@@ -1,5 +1,5 @@
-# Ships fly in four directions, each with a tail of resting cells. No cell can fire twice in a row, so
-# nothing stands still.
+# Ships fly in four directions, each with a tail of resting cells. No cell
+# can fire twice in a row, so nothing stands still.
 
 model("Brian's Brain", about = "Cells that fire, rest and fire again. Nearly everything that forms flies away.", steps = 200)
 

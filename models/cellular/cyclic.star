@@ -1,5 +1,5 @@
-# Droplets grow out of the noise, and then spirals take over. Watch `changing` dip, and climb as they
-# spread.
+# Droplets grow out of the noise, and then spirals take over. Watch
+# `changing` dip, and climb as they spread.
 
 model("Cyclic automaton", about = "Each state is eaten by the next, round a circle. Noise turns into spirals.", steps = 400)
 

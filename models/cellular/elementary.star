@@ -1,5 +1,5 @@
-# Chaos from rule 30, a fractal from 90, particles from 110. Each row is a step, with time running
-# down.
+# Chaos from rule 30, a fractal from 90, particles from 110. Each row is a
+# step, with time running down.
 
 model("Elementary automaton", about = "A ring of cells under one of Wolfram's 256 rules. Try 30, 90 and 110.", steps = 199)
 

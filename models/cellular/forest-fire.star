@@ -1,5 +1,5 @@
-# Fires of every size. The longer a patch has grown, the further a fire runs: lower `lightning` for
-# rarer, greater ones.
+# Fires of every size. The longer a patch has grown, the further a fire
+# runs: lower `lightning` for rarer, greater ones.
 
 model("Forest fire", about = "Trees grow, lightning strikes, and fire clears whatever is joined up.", steps = 300)
 

@@ -1,4 +1,5 @@
-# Drops grow into stripes, or with `feed` 0.03 and `kill` 0.062, into spots.
+# Drops grow into stripes, or with `feed` 0.03 and `kill` 0.062, into
+# spots.
 
 model("Gray-Scott", about = "Two chemicals react and spread, and grow into spots, stripes or coral.", steps = 2500)
 

@@ -1,5 +1,5 @@
-# An aligned magnet holds below a temperature of 2.269 and fails above it. Near that point there are
-# patches of every size.
+# An aligned magnet holds below a temperature of 2.269 and fails above it.
+# Near that point there are patches of every size.
 
 model("Ising", about = "Spins that like to agree, shaken by heat. The magnet fails at a temperature of 2.269.", steps = 200)
 

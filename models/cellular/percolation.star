@@ -1,5 +1,5 @@
-# At the default `p`, water reaches the bottom half the time. Try a few seeds, and then a `p` of 0.55
-# and of 0.65. Stops when the flood ends.
+# At the default `p`, water reaches the bottom half the time. Try a few
+# seeds, and then a `p` of 0.55 and of 0.65. Stops when the flood ends.
 
 size = param("size", 128, min = 1, max = 16384, about = "Cells along each side.")
 p = param("p", 0.592746, min = 0.0, max = 1.0, about = "The chance that a cell is open. The default is the threshold.")

@@ -1,5 +1,6 @@
-# Follow one electron from its clock. The diode lets it pass and the reversed one stops it. Two that
-# come together pass the OR gate, but not the XOR.
+# Follow one electron from its clock. The diode lets it pass and the
+# reversed one stops it. Two that come together pass the OR gate, but not
+# the XOR.
 
 model("WireWorld", about = "Electrons on wires. Clocks feed a diode, a reversed diode, an OR gate and an XOR gate.", steps = 100)
 

@@ -1,4 +1,5 @@
-# A cube of drones parts round each balloon, and closes up. With `sight` 0 they collide.
+# A cube of drones parts round each balloon, and closes up. With `sight` 0
+# they collide.
 
 load("movement", "XYZ", "bounce_bounds", "clamp_speed", "clear_forces", "flee", "integrate")
 

@@ -1,5 +1,5 @@
-# The frontier leans toward the exit. It finds the same `cost` as `dijkstra`, with far fewer rooms
-# settled.
+# The frontier leans toward the exit. It finds the same `cost` as
+# `dijkstra`, with far fewer rooms settled.
 
 model("A*", about = "Finds the cheapest way through a maze, trying first the rooms that look closest to the exit.")
 

@@ -1,5 +1,5 @@
-# The frontier spreads one room at a time, and the way goes straight through the mud. Compare its
-# `cost` with that of `dijkstra`.
+# The frontier spreads one room at a time, and the way goes straight
+# through the mud. Compare its `cost` with that of `dijkstra`.
 
 model("Breadth-first search", about = "Finds the way through a maze with the fewest steps, mud or no mud.")
 

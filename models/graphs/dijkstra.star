@@ -1,5 +1,5 @@
-# The frontier spreads in all directions, and slows in the mud. Compare the rooms `settled` with those
-# of `astar`.
+# The frontier spreads in all directions, and slows in the mud. Compare
+# the rooms `settled` with those of `astar`.
 
 model("Dijkstra", about = "Finds the cheapest way through a maze, spreading evenly from the entrance.")
 

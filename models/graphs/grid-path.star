@@ -1,5 +1,6 @@
-# The search heads for the goal, and spreads out where a wall is in its way. A diagonal costs √2 and
-# cannot cut a corner. Water cannot be entered from land.
+# The search heads for the goal, and spreads out where a wall is in its
+# way. A diagonal costs √2 and cannot cut a corner. Water cannot be
+# entered from land.
 
 model("Grid path", about = "A* on a Moving AI map, with eight moves and no cutting of corners.")
 

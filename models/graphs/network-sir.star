@@ -1,4 +1,5 @@
-# Hubs speed an epidemic up, and a ring slows it down. Stops when nobody is infected.
+# Hubs speed an epidemic up, and a ring slows it down. Stops when nobody
+# is infected.
 
 model("Network SIR", about = "An epidemic spreads along friendships. The shape of the network decides how fast and how far.", steps = 1000)
 

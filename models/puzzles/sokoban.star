@@ -1,5 +1,5 @@
-# A crate in a corner is stuck for good, so step back and try again. The shortest solutions take 18,
-# 11 and 28 moves. Stops when solved.
+# A crate in a corner is stuck for good, so step back and try again. The
+# shortest solutions take 18, 11 and 28 moves. Stops when solved.
 
 model("Sokoban", about = "Push every crate onto a mark, with the arrow keys or a list of moves. You cannot pull.")
 

@@ -1,5 +1,5 @@
-# These are the jobs of `round-robin`, and here none is late. Watch an urgent job push a running one
-# aside.
+# These are the jobs of `round-robin`, and here none is late. Watch an
+# urgent job push a running one aside.
 
 model("Earliest deadline first", about = "One processor always runs the job that is due soonest.")
 

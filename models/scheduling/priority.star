@@ -1,5 +1,5 @@
-# The lowest number goes first. With each task's period as its priority, this is rate-monotonic
-# scheduling.
+# The lowest number goes first. With each task's period as its priority,
+# this is rate-monotonic scheduling.
 
 model("Priority", about = "One processor always runs the job with the lowest priority number.")
 

@@ -1,5 +1,5 @@
-# The line swells and drains, though the servers keep up on average. Over a million customers the mean
-# wait nears 1.78.
+# The line swells and drains, though the servers keep up on average. Over
+# a million customers the mean wait nears 1.78.
 
 model("Queue", about = "Customers come at random and wait in one line for the next free server: M/M/c.")
 

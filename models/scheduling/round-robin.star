@@ -1,4 +1,5 @@
-# Every job gets a turn, and the urgent ones are late. Compare `missed` with that of `edf`.
+# Every job gets a turn, and the urgent ones are late. Compare `missed`
+# with that of `edf`.
 
 model("Round robin", about = "Jobs share one processor by taking turns.")
 

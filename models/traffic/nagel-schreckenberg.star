@@ -1,5 +1,5 @@
-# Cars run to the right while jams drift to the left. Each row is a step. Set `p` to 0 and no one
-# dawdles.
+# Cars run to the right while jams drift to the left. Each row is a step.
+# Set `p` to 0 and no one dawdles.
 
 model("Nagel-Schreckenberg", about = "Cars on a ring road dawdle at random. Jams form from nothing and drift backward.", steps = 300)
 
