@@ -24,7 +24,8 @@ type job func(w *World, from, to, thread int)
 // A job takes microseconds, so threads poll for the next before they park. Each starts on its
 // own share of the pieces, which keeps the data in its cache, and then takes what is left of the
 // others'. So the caller never waits for a thread that the machine has not got round to running.
-// If the machine stops one in the middle of a piece, it is busy, and the caller works alone for a while.
+// If the machine stops one in the middle of a piece, or runs one in the caller's place so that the
+// caller gets none, it is busy, and the caller works alone for a while.
 type crew struct {
 	size           int
 	rest, lastRest int // steps for which the caller is yet to work alone, and did last time
@@ -100,14 +101,15 @@ func (w *World) share(work job, from, to, grain int) {
 	for i := 1; i < len(c.hands); i++ {
 		c.hands[i].ring()
 	}
-	c.work(0, round)
+	stalled := c.work(0, round) == 0
 	for done := c.done.Load(); done < round*int64(len(c.pieces)); {
 		var parked bool
 		done, parked = c.hands[0].await(&c.done, done, patientPolls+pollsAnItem*int64((to-from)/len(c.pieces)))
-		if parked && c.rest == 0 {
-			c.lastRest = min(2*c.lastRest+1, maxRest)
-			c.rest = c.lastRest
-		}
+		stalled = stalled || parked
+	}
+	if stalled {
+		c.lastRest = min(2*c.lastRest+8, maxRest)
+		c.rest = c.lastRest
 	}
 }
 
@@ -116,14 +118,14 @@ func (c *crew) beginStep() {
 	if c.rest > 0 {
 		c.rest--
 	} else {
-		c.lastRest = c.lastRest * 7 / 8
+		c.lastRest = c.lastRest * 15 / 16
 	}
 }
 
 // work takes pieces upward from the thread's first, and then downward, until it meets ones that are taken.
 // The caller's thread goes downward from the last piece, which is its neighbour's end.
-func (c *crew) work(thread int, round int64) {
-	n, first, taken := len(c.pieces), thread*piecesEach, 0
+func (c *crew) work(thread int, round int64) (taken int) {
+	n, first := len(c.pieces), thread*piecesEach
 	take := func(i int) bool {
 		if p := &c.pieces[i].round; p.Load() != round-1 || !p.CompareAndSwap(round-1, round) {
 			return false
@@ -142,6 +144,7 @@ func (c *crew) work(thread int, round int64) {
 	if taken > 0 {
 		c.done.Add(int64(taken))
 	}
+	return taken
 }
 
 // await returns the value of a counter once it is no longer old.

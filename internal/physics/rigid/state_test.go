@@ -116,7 +116,10 @@ func TestThreadsChangeNoHashAndEndWithTheWorld(t *testing.T) {
 	for threads := 1; threads <= 3; threads++ {
 		s := jumble(200)
 		s.Threads = threads
-		w := run(t, s.world(t), 120)
+		w := s.world(t)
+		for range 120 {
+			run(t, w, 1).crew.rest = 0 // however busy the machine is
+		}
 		if threads == 1 {
 			want = hash(w)
 		} else if hash(w) != want || w.crew.round.Load() == 0 {
