@@ -41,9 +41,10 @@ cross: ## Compile for Windows, macOS, Linux on Arm and the browser (takes PKGS)
 		CGO_ENABLED=0 GOOS=$${platform%/*} GOARCH=$${platform#*/} go build $$([ $$platform != js/wasm ] || echo -trimpath) -o /dev/null $(PKGS); \
 	done
 
-wasm: ## Build bin/orrery.wasm, the engine for a browser, and copy its loader
+wasm: ## Build bin/orrery.wasm, the engine for a browser, and copy its two scripts
 	CGO_ENABLED=0 GOOS=js GOARCH=wasm go build -trimpath -buildvcs=false -ldflags='-s -w -buildid=' -o bin/orrery.wasm ./cmd/orrery-wasm
 	cat "$$(go env GOROOT)/lib/wasm/wasm_exec.js" > bin/wasm_exec.js
+	cp web/src/live/orrery-worker.js bin/
 
 wasm-twice: wasm ## Check that a build at another path, with no cache, gives the same bytes
 	@set -e; copy=$$(mktemp -d); trap 'rm -rf "$$copy"' EXIT; \
