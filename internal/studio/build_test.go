@@ -28,10 +28,10 @@ func emptyCache(t *testing.T) string {
 	return filepath.Join(must(os.UserCacheDir()), "orrery", "studio")
 }
 
-func fakeNPM(t *testing.T, script string) {
+func fakeTool(t *testing.T, name, script string) {
 	dir := t.TempDir()
-	put(t, filepath.Join(dir, "npm"), "#!/bin/sh\nPATH=/usr/bin:/bin\n"+script+"\n")
-	if err := os.Chmod(filepath.Join(dir, "npm"), 0o700); err != nil {
+	put(t, filepath.Join(dir, name), "#!/bin/sh\nPATH=/usr/bin:/bin\n"+script+"\n")
+	if err := os.Chmod(filepath.Join(dir, name), 0o700); err != nil {
 		t.Fatal(err)
 	}
 	t.Setenv("PATH", dir)
@@ -49,7 +49,7 @@ func buildPage(ctx context.Context, source string, built fstest.MapFS) (page, no
 
 func TestTheFirstUseBuildsThePagesOnceForEachSource(t *testing.T) {
 	emptyCache(t)
-	fakeNPM(t, workingNPM)
+	fakeTool(t, "npm", workingNPM)
 	for _, c := range []struct {
 		source string
 		builds bool
@@ -82,11 +82,11 @@ func TestABuildThatFailsOrIsInterruptedLeavesNothing(t *testing.T) {
 	if err := os.Chtimes(killed, time.Time{}, time.Now().Add(-48*time.Hour)); err != nil {
 		t.Fatal(err)
 	}
-	fakeNPM(t, "mkdir dist; echo half > dist/index.html; echo the disk is full >&2; exit 1")
+	fakeTool(t, "npm", "mkdir dist; echo half > dist/index.html; echo the disk is full >&2; exit 1")
 	if _, _, err := buildPage(t.Context(), "one", nil); err == nil || !strings.Contains(err.Error(), "the disk is full") {
 		t.Errorf("a failure: %v", err)
 	}
-	fakeNPM(t, "mkdir dist; echo half > dist/index.html; exec sleep 600")
+	fakeTool(t, "npm", "mkdir dist; echo half > dist/index.html; exec sleep 600")
 	ctx, cancel := context.WithTimeout(t.Context(), 100*time.Millisecond)
 	defer cancel()
 	if _, _, err := buildPage(ctx, "one", nil); !errors.Is(err, context.DeadlineExceeded) {
@@ -100,7 +100,7 @@ func TestABuildThatFailsOrIsInterruptedLeavesNothing(t *testing.T) {
 func TestTwoBuildsAtOnceBothSucceed(t *testing.T) {
 	cache := emptyCache(t)
 	// Neither goes on until both have started.
-	fakeNPM(t, `touch "$HOME/started$$"; until [ $(ls "$HOME" | grep -c started) -ge 2 ]; do sleep 0.01; done; `+workingNPM)
+	fakeTool(t, "npm", `touch "$HOME/started$$"; until [ $(ls "$HOME" | grep -c started) -ge 2 ]; do sleep 0.01; done; `+workingNPM)
 	var builds sync.WaitGroup
 	for range 2 {
 		builds.Go(func() {
