@@ -141,11 +141,15 @@ func (j *job) writeBundle(ctx context.Context, failure error) string {
 	return ""
 }
 
+// fileStem makes part of a file's name from a model's.
+func fileStem(model string) string {
+	stem := strings.TrimSuffix(filepath.Base(model), filepath.Ext(model))
+	return regexp.MustCompile(`[^\w-]+`).ReplaceAllString(stem, "-")
+}
+
 // temporaryBundle reserves a name.
 func temporaryBundle(model string) (string, error) {
-	stem := strings.TrimSuffix(filepath.Base(model), filepath.Ext(model))
-	stem = regexp.MustCompile(`[^\w-]+`).ReplaceAllString(stem, "-")
-	file, err := os.CreateTemp("", fmt.Sprintf("orrery-%.40s-*.bundle", stem))
+	file, err := os.CreateTemp("", fmt.Sprintf("orrery-%.40s-*.bundle", fileStem(model)))
 	if err != nil {
 		return "", err
 	}

@@ -31,9 +31,15 @@ type progress struct {
 	start  record.Moment
 }
 
+// onTerminal reports whether a line of standard error can be drawn over.
+func (c *call) onTerminal() bool {
+	file, ok := c.stderr.(*os.File)
+	return ok && term.IsTerminal(int(file.Fd())) && os.Getenv("TERM") != "dumb"
+}
+
 // progressBar returns an observer if standard error is a terminal.
 func (c *call) progressBar(course *course) []observer {
-	if file, ok := c.stderr.(*os.File); !ok || !term.IsTerminal(int(file.Fd())) || os.Getenv("TERM") == "dumb" {
+	if !c.onTerminal() {
 		return nil
 	}
 	return []observer{&progress{course: course, to: c.stderr, began: time.Now(), start: course.run.Moment()}}
