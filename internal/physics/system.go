@@ -2,6 +2,7 @@ package physics
 
 import (
 	"errors"
+	"iter"
 	"slices"
 	"sort"
 
@@ -301,4 +302,15 @@ func (s *System) blame(err error) error {
 		return &plugin.Fault{Entity: new(s.Entity(fault.Body)), Code: "bad-body", Message: "the body " + fault.Cause}
 	}
 	return err
+}
+
+// Bodies yields the entities of a kind by id, with what the world calls each.
+func (s *System) Bodies(kind int) iter.Seq2[plugin.Entity, rigid.ID] {
+	return func(yield func(plugin.Entity, rigid.ID) bool) {
+		for _, b := range s.kinds[kind].bodies {
+			if !yield(b.entity, b.id) {
+				return
+			}
+		}
+	}
 }
