@@ -131,6 +131,24 @@ test("a file is followed, and a newer one is never overwritten", async () => {
   await close();
 });
 
+test("a file that was edited here is still followed on the Run page", async () => {
+  const crlf = (text: string): string => text.replaceAll("\n", "\r\n");
+  const path = await modelFile(crlf(counter(1)));
+  const { page, close } = await openStudio({ args: [path], hash: "#/build" });
+  await shows(editor(page), "randint(0, 1)");
+  await write(page, counter(2));
+  await page.keyboard.press("ControlOrMeta+s");
+  await expect.poll(() => readFile(path, "utf8")).toBe(crlf(counter(2)));
+  await page.keyboard.press("ControlOrMeta+Enter");
+  await endsAs(page, counter(2));
+
+  await page.getByRole("link", { name: "Run", exact: true }).click();
+  await editor(page).waitFor({ state: "hidden" });
+  await writeFile(path, counter(3));
+  await endsAs(page, counter(3));
+  await close();
+});
+
 test("every template runs", async () => {
   const { page, close } = await openStudio({ hash: "#/build", reducedMotion: "reduce" });
   const templates = page.getByRole("region", { name: "Templates" }).getByRole("button");

@@ -44,7 +44,7 @@ test("a run outlives a reload, a lost connection and a second tab", async () => 
     }),
   );
   await page.evaluate((url) => void new WebSocket(`${url}&rival`), line?.url());
-  await connection(page, /Connection lost/);
+  await connection(page, /another tab/);
   await page.keyboard.press("Shift");
   await expect.poll(() => rivalsEnd).toBe(4001);
   await connection(page, /Connected/);

@@ -1,4 +1,4 @@
-import { mkdtemp, rm, writeFile } from "node:fs/promises";
+import { mkdtemp, readFile, rm, writeFile } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import type { Locator, Page } from "playwright-core";
@@ -29,6 +29,16 @@ async function drop(page: Page, name: string, text: string): Promise<void> {
     { name, text },
   );
   await page.getByRole("main").dispatchEvent("drop", { dataTransfer });
+}
+
+/** Downloads from the run's menu, and returns the file's path. */
+async function download(page: Page, what: string): Promise<string> {
+  await button(page, "Download").click();
+  const item = page.getByRole("button", { name: new RegExp(`^${what} `) });
+  const [file] = await Promise.all([page.waitForEvent("download"), item.click()]);
+  const path = join(folder, file.suggestedFilename());
+  await file.saveAs(path);
+  return path;
 }
 
 async function type(page: Page, name: string, text: string): Promise<void> {
@@ -68,7 +78,7 @@ describe("with reduced motion, so that every run opens paused", () => {
     await page.getByRole("link", { name: "Library" }).click();
     await page.getByRole("searchbox").fill("LIGHTNING trees");
     await expect.poll(() => page.getByRole("heading", { level: 3 }).allTextContents()).toEqual(["Forest fire"]);
-    await page.getByRole("listitem").locator("img").waitFor();
+    await page.getByRole("listitem").filter({ hasText: "Fires of every size" }).locator("img").waitFor();
     await page.getByRole("link", { name: "Open Forest fire" }).click();
     await title(page, "Forest fire");
     await expect.poll(() => hashes(page)).toEqual([await hashOf("run", "forest-fire", "--steps", "0")]);
@@ -137,6 +147,23 @@ describe("with reduced motion, so that every run opens paused", () => {
     expect(b).not.toBe(a);
   });
 
+  test("a metric that only rounding moves is charted, and every download holds the run", async () => {
+    await open("life", "Life");
+    await open("heat", "Heat");
+    await page.keyboard.press("Shift+ArrowRight");
+    await page.keyboard.press("Shift+ArrowRight");
+    await expect.poll(() => steps(page)).toEqual([20]);
+    const read = async (what: string): Promise<string> => readFile(await download(page, what), "latin1");
+    expect(await read("Picture")).toMatch(/^.PNG/);
+    expect(await read("GIF")).toMatch(/^GIF89a/);
+    const rows = (await read("Metrics")).trim().split("\n");
+    expect([rows[0], rows.length]).toEqual(["step,time,total,hottest", 22]);
+    const save = await download(page, "Save");
+    await open("life", "Life");
+    await page.getByRole("banner").locator("input[type=file]").setInputFiles(save);
+    await expect.poll(() => hashes(page)).toEqual([await hashOf("run", "heat", "--steps", "20")]);
+  });
+
   test("a click on a chart of events goes to that time", async () => {
     await open("machine-shop", "Machine shop");
     await page.keyboard.press("Shift+ArrowRight");
@@ -178,14 +205,7 @@ describe("with reduced motion, so that every run opens paused", () => {
     await page.keyboard.press("ArrowUp");
     await expect.poll(() => steps(page)).toEqual([2]);
 
-    await button(page, "Download").click();
-    const [download] = await Promise.all([
-      page.waitForEvent("download"),
-      page.getByRole("button", { name: /^Log/ }).click(),
-    ]);
-    const path = join(folder, download.suggestedFilename());
-    await download.saveAs(path);
-    expect([await hashOf("replay", path)]).toEqual(await hashes(page));
+    expect([await hashOf("replay", await download(page, "Log"))]).toEqual(await hashes(page));
   });
 
   test("a model's words show as text, and its fault shows with the line", async () => {

@@ -24,7 +24,9 @@ export function useCheck(engine: Engine, source: string, name: string): Checked 
     let wanted = true;
     const check = async (): Promise<void> => {
       const result: Checked | undefined = await engine.call("check", { source, name }).catch((error) => {
-        return ["lost", "interrupted"].includes(error.code) ? undefined : { diagnostics: diagnosticsOf(error) };
+        return ["lost", "taken", "interrupted"].includes(error.code)
+          ? undefined
+          : { diagnostics: diagnosticsOf(error) };
       });
       if (wanted && result) {
         setChecked((old) => ({ ...result, source, outline: result.outline ?? old.outline }));

@@ -2,7 +2,7 @@ import "uplot/dist/uPlot.min.css";
 import uPlot from "uplot";
 import { formatShort, formatValue } from "../run/format";
 import { farthest, type RunsState, type Workbench } from "../run/workbench";
-import { type Axis, overlay, type Series, stepAt } from "./series";
+import { type Axis, legible, overlay, type Series, stepAt } from "./series";
 
 /** Lines are drawn less often than frames come, which leaves the time to the stage. */
 const redrawMs = 100;
@@ -117,7 +117,7 @@ function describe(host: HTMLElement, { sides, events, onHover }: PlotOptions, al
     legend: { show: false },
     cursor: { y: false, drag: { x: false, y: false }, points: { size: 6 } },
     scales: {
-      y: { range: (_, min, max) => (min || max ? uPlot.rangeNum(min, max, 0.1, true) : [0, 1]) },
+      y: { range: (_, min, max) => (min || max ? uPlot.rangeNum(...legible(min, max), 0.1, true) : [0, 1]) },
       x: { time: false, range: ({ data: [places] }) => spanOf(places[0], places[places.length - 1]) },
     },
     axes: [

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { mergeSeries, overlay, type Series, stepAt } from "./series";
+import { legible, mergeSeries, overlay, type Series, stepAt } from "./series";
 
 function rows(steps: number[], values: (number | null)[]): Series {
   return { names: ["n"], steps, times: steps.map((step) => step / 2), values: [values] };
@@ -37,4 +37,10 @@ test("against time, the last of the events at one moment counts, and a time lead
 test("a run without the metric, or without a series yet, has no line", () => {
   const other = { ...rows([7], [8]), names: ["m"] };
   expect(overlay([rows([0], [1]), other, undefined], "n", "steps")).toStrictEqual([[0], [1], [undefined], [undefined]]);
+});
+
+test("rounding noise is a constant, a narrow range is widened, and any other is kept", () => {
+  expect(legible(1 - 1e-15, 1)).toEqual([1, 1]);
+  expect(legible(-2400.01, -2400).map(Math.round)).toEqual([-2406, -2394]);
+  expect(legible(0, 1e-9)).toEqual([0, 1e-9]);
 });

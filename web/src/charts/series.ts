@@ -41,3 +41,16 @@ export function overlay(all: (Series | undefined)[], metric: string, axis: Axis)
   const places = [...new Set(byPlace.flatMap((values) => [...values.keys()]))].sort((a, b) => a - b);
   return [places, ...byPlace.map((values) => places.map((place) => values.get(place)))];
 }
+
+/**
+ * The range to draw. Rounding noise counts as a constant, since a gap between ticks that small could not be added to them.
+ * Any other range is made wide enough for the four digits of the labels to differ.
+ */
+export function legible(min: number, max: number): [number, number] {
+  const size = Math.max(Math.abs(min), Math.abs(max));
+  if (max - min < size * 1e-12) {
+    return [max, max];
+  }
+  const lack = Math.max(size / 200 - (max - min), 0);
+  return [min - lack / 2, max + lack / 2];
+}

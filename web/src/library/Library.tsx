@@ -85,7 +85,7 @@ export function Library(): ReactElement {
   );
 }
 
-function Card({ name, title, about }: LibraryEntry): ReactElement {
+function Card({ name, title, about, guide }: LibraryEntry): ReactElement {
   const studio = useStudio();
   return (
     <li className="library-card">
@@ -95,7 +95,10 @@ function Card({ name, title, about }: LibraryEntry): ReactElement {
           {title}
         </a>
       </h3>
-      <p className="muted">{about}</p>
+      <p>{about}</p>
+      <p className="library-guide muted">
+        {guide.split("`").map((part, i) => (i % 2 ? <code key={guide.split("`", i).join()}>{part}</code> : part))}
+      </p>
       <footer>
         <code className="muted">{name}</code>
         <button

@@ -7,7 +7,7 @@ export function shelve(models: LibraryEntry[], query: string): [family: string, 
   const words = plain(query).split(/\s+/);
   const families = new Map<string, LibraryEntry[]>();
   for (const model of models) {
-    const text = plain(`${model.name} ${model.title} ${model.family} ${model.about}`);
+    const text = plain(`${model.name} ${model.title} ${model.family} ${model.about} ${model.guide}`);
     if (words.every((word) => text.includes(word))) {
       families.set(model.family, [...(families.get(model.family) ?? []), model]);
     }

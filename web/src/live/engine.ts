@@ -9,8 +9,8 @@ export interface Transport {
 
 export interface TransportListener {
   opened(): void;
-  /** The transport goes on trying, and calls `opened` when it is back. */
-  lost(): void;
+  /** The transport calls `opened` if it comes back. Until then commands fail, with `cause` if there is one. */
+  lost(cause?: Failure): void;
   received(message: string | ArrayBuffer): void;
 }
 
@@ -18,10 +18,12 @@ export interface TransportListener {
 export class EngineError extends Error {
   readonly code?: string;
   readonly diagnostics: Diagnostic[];
+  readonly input?: string;
 
   constructor(failure: Failure) {
     super(failure.message);
     this.code = failure.code;
+    this.input = failure.input;
     this.diagnostics = failure.diagnostics ?? [];
   }
 }
@@ -48,18 +50,20 @@ export class Engine {
   private early?: string[] = [];
   private lastId = 0;
   connected = false;
+  /** Why the connection was last lost. */
+  loss = lost;
 
   constructor(connect: (listener: TransportListener) => Transport) {
     this.transport = connect({
       opened: () => this.opened(),
-      lost: () => this.lost(),
+      lost: (cause) => this.lost(cause),
       received: (message) => this.received(message),
     });
   }
 
   call<Op extends keyof Commands>(op: Op, args: Commands[Op]["args"]): Promise<Commands[Op]["result"]> {
     if (!this.connected && !this.early) {
-      return Promise.reject(new EngineError(lost));
+      return Promise.reject(new EngineError(this.loss));
     }
     const id = ++this.lastId;
     const text = JSON.stringify({ id, op, args });
@@ -101,11 +105,12 @@ export class Engine {
     this.emit("connected", true);
   }
 
-  private lost(): void {
+  private lost(cause = lost): void {
+    this.loss = cause;
     this.connected = false;
     this.early = undefined;
     for (const pending of this.pending.values()) {
-      pending.reject(new EngineError(lost));
+      pending.reject(new EngineError(cause));
     }
     this.pending.clear();
     this.emit("connected", false);

@@ -27,6 +27,8 @@ export interface Failure {
   /** "unknown-run", "conflict", "needs-model", "bad-command"… Absent for a plain refusal. */
   code?: string;
   diagnostics?: Diagnostic[];
+  /** With "needs-input", the input that has no file. */
+  input?: string;
 }
 
 export type ModelRef =
@@ -156,6 +158,8 @@ export interface LibraryEntry {
   family: string;
   title: string;
   about: string;
+  /** What to look for. Names stand between backticks. */
+  guide: string;
 }
 
 export interface Template {
@@ -252,7 +256,7 @@ export interface Commands {
   /** Puts an entity in every frame, or with none, stops. */
   follow: { args: { run: number; entity?: EntityRef }; result: Nothing };
   difference: { args: { a: number; b: number }; result: Difference };
-  download: { args: { run: number; what: Download }; result: FileData & { type: string } };
+  download: { args: { run: number; what: Download }; result: FileData & { type: string; note?: string } };
 
   /** The most pixels worth sending along a side of a raster. Asks for a fresh frame. */
   view: { args: { run: number; resolution: number }; result: Nothing };

@@ -4,6 +4,7 @@ const firstRetryMs = 250;
 const lastRetryMs = 3000;
 /** The server's word that another tab has taken the session. */
 const replaced = 4001;
+const taken = { code: "taken", message: "another tab has taken the session" };
 
 /**
  * Connects to a server's session, and again whenever the connection is lost.
@@ -32,7 +33,7 @@ export function connectSocket(url: string, listener: TransportListener): Transpo
       listener.received(event.data);
     };
     socket.onclose = (event) => {
-      listener.lost();
+      listener.lost(event.code === replaced ? taken : undefined);
       if (event.code === replaced) {
         awaitUser();
         return;

@@ -7,7 +7,7 @@ import { saveFile } from "./files";
 const downloads: { what: Download; title: string; about: string; Icon: LucideIcon }[] = [
   { what: "png", title: "Picture", about: "This step, as a PNG", Icon: Image },
   { what: "gif", title: "GIF", about: "The run so far, as a film", Icon: Film },
-  { what: "metrics", title: "Metrics", about: "The charts, as CSV", Icon: ChartLine },
+  { what: "metrics", title: "Metrics", about: "Each step so far, as CSV", Icon: ChartLine },
   { what: "log", title: "Log", about: "Replays bit for bit", Icon: ScrollText },
   { what: "save", title: "Save", about: "Goes on from this step", Icon: Save },
 ];
@@ -24,7 +24,12 @@ export function DownloadMenu({ run }: { run: number }): ReactElement {
   const download = (what: Download): void => {
     close();
     setBusy((count) => count + 1);
-    const saved = studio.engine.call("download", { run, what }).then(saveFile);
+    const saved = studio.engine.call("download", { run, what }).then((file) => {
+      saveFile(file);
+      if (file.note) {
+        studio.say(file.note);
+      }
+    });
     studio.attempt(saved.finally(() => setBusy((count) => count - 1)));
   };
   useEffect(() => {

@@ -64,6 +64,12 @@ export class Workbench {
     return this.store.getState();
   }
 
+  /** The file name under which the runs' source was opened, unless it is a copy of a built-in. */
+  get sourceName(): string | undefined {
+    const model = this.opened?.model;
+    return model && "source" in model && !model.like ? model.name : undefined;
+  }
+
   private get ids(): number[] {
     return this.state.runs.map(({ run }) => run);
   }
@@ -78,7 +84,7 @@ export class Workbench {
     } catch (error) {
       if (ticket === this.lastOpen) {
         const failure = error as EngineError;
-        const input = failure.code === "needs-input" ? /input (.+) needs/.exec(failure.message)?.[1] : undefined;
+        const { input } = failure;
         this.store.setState({ opening: false, failure, lacking: input ? { opening, input } : undefined });
       }
       throw error;

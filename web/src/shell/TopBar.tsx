@@ -8,7 +8,12 @@ import { linkTo } from "./route";
 import { useShell, useStudio } from "./studio";
 import { ThemeSwitch } from "./ThemeSwitch";
 
-const connectionWords = { connecting: "Connecting…", connected: "Connected", lost: "Connection lost. Trying again…" };
+const connectionWords = {
+  connecting: "Connecting…",
+  connected: "Connected",
+  lost: "Connection lost. Trying again…",
+  taken: "In use in another tab. Click to take it back",
+};
 
 export function TopBar({ current }: { current: Page }): ReactElement {
   const studio = useStudio();

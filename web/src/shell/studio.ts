@@ -9,7 +9,7 @@ import { currentRoute, linkTo, onRoute } from "./route";
 
 const showpiece = "boids";
 const mostToasts = 3;
-const shownElsewhere = ["lost", "interrupted", "needs-input"];
+const shownElsewhere = ["lost", "taken", "interrupted", "needs-input"];
 
 type Draft = NonNullable<BuildProps["start"]>;
 
@@ -21,7 +21,7 @@ export interface Toast {
 }
 
 interface ShellState {
-  connection: "connecting" | "connected" | "lost";
+  connection: "connecting" | "connected" | "lost" | "taken";
   toasts: Toast[];
   /** What the Build page is to start from. */
   draft?: Draft;
@@ -38,7 +38,9 @@ export class Studio {
 
   constructor(readonly engine: Engine) {
     this.bench = new Workbench(engine);
-    engine.on("connected", (up) => this.store.setState({ connection: up ? "connected" : "lost" }));
+    engine.on("connected", (up) =>
+      this.store.setState({ connection: up ? "connected" : engine.loss.code === "taken" ? "taken" : "lost" }),
+    );
     engine.on("hello", (hello) => this.attempt(this.greet(hello)));
     engine.on("file", (file) => this.attempt(this.followFile(file)));
     onRoute(() => {
@@ -116,7 +118,8 @@ export class Studio {
 
   /** On the Build page the editor does this, since it knows of edits that are not saved. */
   private async followFile(file: FollowedFile): Promise<void> {
-    const shown = this.fileVersions.has(this.bench.state.runs[0]?.source);
+    // What the editor ran may have had other line ends, or have been saved from here.
+    const shown = this.bench.sourceName === file.name || this.fileVersions.has(this.bench.state.runs[0]?.source);
     this.fileVersions.add(file.source);
     if (shown && currentRoute().page !== "build") {
       await this.bench.open({ model: { source: file.source, name: file.name } }, { play: welcomesMotion() });
