@@ -11,6 +11,15 @@ type Reader struct {
 	Detect func(content []byte) bool
 	// Read reads a whole file. Its errors begin with "line N: " where they can.
 	Read func(content []byte) (Data, error)
+	// Pack, if not nil, returns content with the files that it names put inside it,
+	// for Read and for the records of a run. beside reads one by a path from the
+	// file's folder. A file that came with no folder, as from a page, is not packed.
+	Pack func(content []byte, beside func(name string) ([]byte, error)) ([]byte, error)
+}
+
+// Seeded is data that gives the seed of a run that is given none.
+type Seeded interface {
+	DefaultSeed() uint64
 }
 
 // Data is what a file holds. The engine understands a [*Raster], a [*Table]

@@ -73,5 +73,5 @@ func (m *followedModel) open(ctx context.Context) (record.Origin, error) {
 		}
 	}
 	inputs, err := abandon.Await(ctx, func() (map[string]*load.File, error) { return model.Inputs(m.flags.inputs) }, nil)
-	return record.Origin{Model: model, Setting: load.Setting{Seed: uint64(m.flags.seed), Inputs: inputs}}, err
+	return record.Origin{Model: model, Setting: load.Setting{Seed: m.flags.seedOf(model, inputs), Inputs: inputs}}, err
 }

@@ -31,17 +31,24 @@ func (c *call) origin(ctx context.Context, names []string, flags runFlags, check
 	if origin.Model, err = c.open(ctx, names[0], flags.params); err != nil {
 		return origin, nil, err
 	}
-	origin.Setting.Seed = uint64(flags.seed)
 	flags.applyTo(&origin.Setting)
 	model := origin.Model
 	origin.Setting.Inputs, err = abandon.Await(ctx, func() (map[string]*load.File, error) { return model.Inputs(flags.inputs) }, nil)
-	read = []string{model.Path}
+	origin.Setting.Seed, read = flags.seedOf(model, origin.Setting.Inputs), []string{model.Path}
 	for _, file := range origin.Setting.Inputs {
 		if !file.Embedded {
 			read = append(read, file.Path)
 		}
 	}
 	return origin, read, err
+}
+
+// seedOf returns the seed that was given, or else the default.
+func (f *runFlags) seedOf(model *load.Model, inputs map[string]*load.File) uint64 {
+	if f.seeded {
+		return uint64(f.seed)
+	}
+	return model.DefaultSeed(inputs)
 }
 
 // resume opens --from. So that a command line can be repeated with that flag

@@ -60,7 +60,7 @@ func (f *runFlags) addStartTo(command *cobra.Command) {
 	flags.Var(flagValue(func(text string) error {
 		f.seeded = true
 		return integer(&f.seed, 0, load.MaxSeed)(text)
-	}), "seed", "draw random numbers from the seed `N` (default 1)")
+	}), "seed", "draw random numbers from the seed `N` (default: the world's, else 1)")
 	f.machineFlags.addTo(command)
 }
 

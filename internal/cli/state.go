@@ -41,7 +41,8 @@ func parseStateFile(text string, model *load.Model) (stateFile, error) {
 		kind, path = names[0], text
 	}
 	format, err := tableFormat(path)
-	return stateFile{kind, path, format, model.File != nil}, err
+	isPattern := model.File != nil && model.IR.Kinds[0].Form == ir.Cells
+	return stateFile{kind, path, format, isPattern}, err
 }
 
 func (c *call) writeState(ctx context.Context, state plugin.State, to stateFile) error {

@@ -129,6 +129,7 @@ func (s *Session) resolveFile(ctx context.Context, name string, content []byte) 
 		}
 		if err == nil && data != nil && len(o.Model.IR.Inputs) > 0 {
 			o.Setting.Inputs = map[string]*load.File{o.Model.IR.Inputs[0].Name: data}
+			o.Setting.Seed = o.Model.DefaultSeed(o.Setting.Inputs)
 		}
 		return o, err
 	case record.SaveFormat:

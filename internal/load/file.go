@@ -11,6 +11,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/orrery/orrery/ir"
 	"github.com/orrery/orrery/plugin"
 )
 
@@ -22,7 +23,7 @@ type File struct {
 	// Path is where it was read from: on disk, or if Embedded, in a plugin.
 	Path     string
 	Embedded bool
-	// Content is the file as it was read, which is what a record of the run keeps.
+	// Content is the file as it was read, with any that it names packed in. It is what a record of the run keeps.
 	Content []byte
 	// Format is the name of the reader that made Data.
 	Format string
@@ -35,12 +36,28 @@ func ReadFile(registry *plugin.Registry, path string) (*File, error) {
 	if err != nil {
 		return nil, err
 	}
-	return ParseFile(registry, path, content)
+	return parseData(registry, path, content, onDisk(path))
 }
 
-// ParseFile is [ReadFile] for content that is already in memory.
+// A neighbor reads a file that another names, by a path from the other's folder.
+type neighbor func(name string) ([]byte, error)
+
+func onDisk(path string) neighbor {
+	return func(name string) ([]byte, error) {
+		if name = filepath.FromSlash(name); !filepath.IsAbs(name) {
+			name = filepath.Join(filepath.Dir(path), name)
+		}
+		return readAll(name)
+	}
+}
+
+// ParseFile is [ReadFile] for content that is already in memory. It reads nothing else.
 func ParseFile(registry *plugin.Registry, path string, content []byte) (*File, error) {
-	file, err := parse(registry, path, content)
+	return parseData(registry, path, content, nil)
+}
+
+func parseData(registry *plugin.Registry, path string, content []byte, beside neighbor) (*File, error) {
+	file, err := parse(registry, path, content, beside)
 	if file == nil && err == nil {
 		err = foreign(registry, path, content, "a data file")
 	}
@@ -49,18 +66,41 @@ func ParseFile(registry *plugin.Registry, path string, content []byte) (*File, e
 
 // parse tries each reader that claims the file, and returns nil, nil if none
 // does. If all fail, the error is that of the best claim.
-func parse(registry *plugin.Registry, path string, content []byte) (*File, error) {
+func parse(registry *plugin.Registry, path string, content []byte, beside neighbor) (*File, error) {
 	var first error
 	for _, reader := range claims(registry, path, content) {
-		data, err := reader.Read(content)
+		file, err := &File{Path: path, Content: content, Format: reader.Name}, error(nil)
+		if reader.Pack != nil && beside != nil {
+			file.Content, err = reader.Pack(content, beside)
+		}
 		if err == nil {
-			return &File{Path: path, Content: content, Format: reader.Name, Data: data}, nil
+			file.Data, err = reader.Read(file.Content)
+		}
+		if err == nil {
+			return file, nil
 		}
 		if first == nil {
-			first = fmt.Errorf("%s: %w", path, err)
+			first = placed(path, err)
 		}
 	}
 	return nil, first
+}
+
+// placed adds a file's path to its error.
+func placed(path string, err error) error {
+	diagnostics, ok := errors.AsType[ir.Diagnostics](err)
+	if !ok {
+		return fmt.Errorf("%s: %w", path, err)
+	}
+	for i := range diagnostics {
+		diagnostics[i].File = path
+	}
+	return diagnostics
+}
+
+// recognised reports whether any reader knows content for its own.
+func recognised(registry *plugin.Registry, content []byte) bool {
+	return slices.ContainsFunc(registry.Readers(), func(r plugin.Reader) bool { return r.Detect != nil && r.Detect(content) })
 }
 
 // claims lists the readers worth trying, best first. Formats share extensions
@@ -73,7 +113,7 @@ func claims(registry *plugin.Registry, path string, content []byte) []plugin.Rea
 		switch {
 		case named && detected:
 			both = append(both, reader)
-		case named:
+		case named && extension(path) != ".json": // which says nothing of what a file holds
 			byName = append(byName, reader)
 		case detected:
 			byContent = append(byContent, reader)

@@ -28,7 +28,7 @@ func (l Loader) OpenIn(ctx context.Context, folder fs.FS, nameOrPath string) (*M
 	if err != nil {
 		return nil, unreadable(nameOrPath, err)
 	}
-	o, err := l.fromContent(nameOrPath, content)
+	o, err := l.fromContent(nameOrPath, content, inFolder(folder, nameOrPath))
 	if err != nil {
 		return nil, err
 	}
@@ -45,6 +45,16 @@ func (m *Model) InputsIn(folder fs.FS, paths map[string]string) (map[string]*Fil
 		if err != nil {
 			return nil, unreadable(path, err)
 		}
-		return ParseFile(registry, path, content)
+		return parseData(registry, path, content, inFolder(folder, path))
 	})
+}
+
+func inFolder(folder fs.FS, file string) neighbor {
+	return func(name string) ([]byte, error) {
+		content, err := fs.ReadFile(folder, path.Join(path.Dir(file), name))
+		if err != nil {
+			return nil, unreadable(name, err)
+		}
+		return content, nil
+	}
 }

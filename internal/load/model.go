@@ -60,7 +60,7 @@ type origin struct {
 	Name string
 	// Path is the file that holds it, or "".
 	Path string
-	// File is the pattern that was opened as a model, or nil.
+	// File is the pattern or world that was opened as a model, or nil.
 	File *File
 
 	registry *plugin.Registry
@@ -122,7 +122,7 @@ func (l Loader) Inspect(ctx context.Context, nameOrPath string) (*File, *Model, 
 // Content opens a file that is already in memory: as data, as a model, or if it is
 // a pattern, as both. It reads nothing else.
 func (l Loader) Content(ctx context.Context, name string, content []byte) (*File, *Model, error) {
-	o, err := l.fromContent(name, content)
+	o, err := l.fromContent(name, content, nil)
 	if data, ok := errors.AsType[*notAModel](err); ok {
 		return data.file, nil, nil
 	}
@@ -151,7 +151,7 @@ func (l Loader) find(name string) (*origin, error) {
 	if err != nil {
 		return nil, err
 	}
-	o, err := l.fromContent(name, content)
+	o, err := l.fromContent(name, content, onDisk(name))
 	if err != nil {
 		return nil, err
 	}
@@ -172,14 +172,16 @@ func (l Loader) fromPlugin(named plugin.Model) (*origin, error) {
 	return o, nil
 }
 
-func (l Loader) fromContent(path string, content []byte) (*origin, error) {
+func (l Loader) fromContent(path string, content []byte, beside neighbor) (*origin, error) {
 	if extension(path) == ".star" {
 		return l.fromSource(path, content, l.Compile), nil
 	}
-	file, err := parse(l.Registry, path, content)
+	file, err := parse(l.Registry, path, content, beside)
 	switch {
 	case file != nil:
 		return l.fromData(file)
+	case err != nil && looksLikeJSON(content) && (extension(path) == ".gltf" || recognised(l.Registry, content)):
+		return nil, err
 	case looksLikeJSON(content) || extension(path) == ".json" && err == nil:
 		model, err := ir.Decode(content)
 		if err != nil {

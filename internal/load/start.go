@@ -33,6 +33,19 @@ type Setting struct {
 	Removal engine.RemovalFunc
 }
 
+// DefaultSeed returns the seed of a run that is given none: that of the first of
+// its inputs to have one, as a world does, or else 1.
+func (m *Model) DefaultSeed(inputs map[string]*File) uint64 {
+	for _, input := range m.IR.Inputs {
+		if file := inputs[input.Name]; file != nil {
+			if seeded, ok := file.Data.(plugin.Seeded); ok {
+				return seeded.DefaultSeed()
+			}
+		}
+	}
+	return 1
+}
+
 // A Run is a simulation, and all that it was made from.
 type Run struct {
 	*engine.Sim
@@ -130,7 +143,7 @@ func (o *origin) readDefault(name string) (*File, error) {
 		if err != nil {
 			return nil, unreadable(name, err)
 		}
-		file, err := ParseFile(o.registry, name, content)
+		file, err := parseData(o.registry, name, content, inFolder(o.files, name))
 		if err == nil {
 			file.Embedded = true
 		}

@@ -148,7 +148,7 @@ func (d *document) buffer(i uint32) (buffer, error) {
 	case described.URI == "":
 		return buffer{}, fmt.Errorf("buffers[%d] has no uri, and no binary chunk stands for it", i)
 	case !strings.HasPrefix(described.URI, "data:") || !isBase64:
-		return buffer{}, fmt.Errorf("buffers[%d] is in another file, %.60q, and a mesh must be one file: export it as .glb, or as embedded glTF", i, described.URI)
+		return buffer{}, fmt.Errorf("buffers[%d] is in another file, %.60q, which did not come with it: open it by its path, or export it as .glb, or as embedded glTF", i, described.URI)
 	}
 	data, err := base64.RawStdEncoding.DecodeString(strings.TrimRight(encoded, "="))
 	if err != nil {

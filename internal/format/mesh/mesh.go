@@ -1,11 +1,13 @@
 // Package mesh reads surfaces of triangles: OBJ, STL, glTF and GLB. It keeps the
-// geometry alone, in the file's own axes and unit, and opens no other file.
+// geometry alone, in the file's own axes and unit.
 package mesh
 
 import (
 	"errors"
 	"fmt"
 	"math"
+	"path"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -21,12 +23,29 @@ const (
 
 // Plugin returns the readers.
 func Plugin() plugin.Plugin {
+	gltf := reader("gltf", isGLTF, (*Mesh).readGLTF)
+	gltf.Pack = Pack
 	return plugin.Plugin{Readers: []plugin.Reader{
 		reader("obj", isOBJ, (*Mesh).readOBJ),
 		reader("stl", isSTL, (*Mesh).readSTL),
-		reader("gltf", isGLTF, (*Mesh).readGLTF),
+		gltf,
 		reader("glb", isGLB, (*Mesh).readGLB),
 	}}
+}
+
+// Read reads a mesh in the format that its content shows, or failing that its name.
+func Read(name string, content []byte) (*Mesh, error) {
+	readers := Plugin().Readers
+	i := slices.IndexFunc(readers, func(r plugin.Reader) bool { return r.Detect(content) })
+	if i < 0 {
+		i = slices.IndexFunc(readers, func(r plugin.Reader) bool { return strings.EqualFold(path.Ext(name), r.Extensions[0]) })
+	}
+	if i < 0 {
+		return nil, errors.New("it is not an OBJ, STL, glTF or GLB file")
+	}
+	data, err := readers[i].Read(content)
+	m, _ := data.(*Mesh)
+	return m, err
 }
 
 func reader(name string, detect func([]byte) bool, fill func(*Mesh, []byte) error) plugin.Reader {
