@@ -101,8 +101,9 @@ func (e *explorer) search(ctx context.Context) (exploration, error) {
 		e.depth = explore.DefaultDepth
 	}
 	e.options.Depth, e.options.Threads = int(e.depth), int(e.flags.threads)
-	// Left alone, the collector lets garbage double what the states take.
-	const headroom = 256 << 20
+	// The collector is to run seldom while the heap is small, and to keep a big one near the budget.
+	const growthPercent, headroom = 400, 256 << 20
+	defer debug.SetGCPercent(debug.SetGCPercent(growthPercent))
 	defer debug.SetMemoryLimit(debug.SetMemoryLimit(min(debug.SetMemoryLimit(-1), e.options.Bytes+e.options.Bytes/4+headroom)))
 	if e.call.onTerminal() {
 		const clearLine, pace = "\r\x1b[K", 100 * time.Millisecond

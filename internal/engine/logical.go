@@ -23,7 +23,7 @@ func (s *Sim) logical(c *plan.Column, entities slots, emit func(piece []byte)) {
 		return
 	}
 	const pieceSize = 4096
-	piece, bits := view[byte](make([]uint64, pieceSize/8+1))[:0], 0
+	piece, bits := view[byte](make([]uint64, min(pieceSize/8, int64(entities.count)*int64(header.Length))+1))[:0], 0
 	for i := range entities.count {
 		first := entities.at(i) * header.Length
 		for at := first; at < first+header.Length; at++ {

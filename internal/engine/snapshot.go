@@ -63,45 +63,65 @@ var ErrNotWhole = errors.New("the run was cut short inside a step, so its state 
 
 // Snapshot copies the state.
 func (s *Sim) Snapshot() (*Snapshot, error) {
-	if !s.whole {
-		return nil, ErrNotWhole
+	snap := &Snapshot{}
+	if err := s.Retake(snap); err != nil {
+		return nil, err
 	}
-	snap := &Snapshot{
+	return snap, nil
+}
+
+// Retake is [Sim.Snapshot] into one that nobody else holds. It uses its memory
+// again, apart from the agenda's.
+func (s *Sim) Retake(snap *Snapshot) error {
+	if !s.whole {
+		return ErrNotWhole
+	}
+	*snap = Snapshot{
 		Steps: s.steps, Tick: s.root.Tick, Now: s.root.Now, Instant: s.root.Instant, Acts: s.acts,
-		Stopped: s.stopped, Agenda: *s.agenda(),
+		Stopped: s.stopped, Agenda: *s.agenda(), Params: snap.Params[:0], Kinds: snap.Kinds[:0], Systems: snap.Systems[:0],
 	}
 	for i, param := range s.program.Model.Params {
 		snap.Params = append(snap.Params, Setting{param.Name, s.params[i]})
 	}
 	for i := range s.kinds {
 		if k := &s.kinds[i]; stateful(k.plan) {
-			snap.Kinds = append(snap.Kinds, s.kindState(k))
+			s.takeKind(k, extend(&snap.Kinds))
 		}
 	}
 	for _, y := range s.systems {
-		snap.Systems = append(snap.Systems, SystemState{y.plan.Name, y.made.AppendState(nil)})
+		out := extend(&snap.Systems)
+		*out = SystemState{y.plan.Name, y.made.AppendState(out.Data[:0])}
 	}
-	return snap, nil
+	return nil
+}
+
+// extend lengthens a list by one item, which holds what it held before the list was cut.
+func extend[T any](list *[]T) *T {
+	*list = slices.Grow(*list, 1)[:len(*list)+1]
+	return &(*list)[len(*list)-1]
 }
 
 func stateful(k *plan.Kind) bool { return numbered(k) || len(k.Columns) > 0 }
 
-func (s *Sim) kindState(k *kind) KindState {
-	entities := s.slots(k)
-	out := KindState{Name: k.plan.Name, Count: int64(entities.count), NextID: k.state.NextID, Level: k.state.Bins.Level}
+func (s *Sim) takeKind(k *kind, out *KindState) {
+	entities, ids := s.slots(k), out.IDs[:0]
+	*out = KindState{Name: k.plan.Name, Count: int64(entities.count), NextID: k.state.NextID, Level: k.state.Bins.Level, Columns: out.Columns[:0]}
 	for _, slot := range entities.list {
-		out.IDs = append(out.IDs, s.id(k.plan, slot))
+		ids = append(ids, s.id(k.plan, slot))
+		out.IDs = ids
 	}
 	for _, c := range k.plan.Columns {
 		if c.Storage == plan.Resource {
 			continue
 		}
-		column := s.columnState(c)
-		column.Data = make([]byte, 0, column.Bytes(out.Count))
-		s.logical(c, entities, func(piece []byte) { column.Data = append(column.Data, piece...) })
-		out.Columns = append(out.Columns, column)
+		column := extend(&out.Columns)
+		data := column.Data[:0]
+		if *column = s.columnState(c); data == nil {
+			data = make([]byte, 0, column.Bytes(out.Count))
+		}
+		s.logical(c, entities, func(piece []byte) { data = append(data, piece...) })
+		column.Data = data
 	}
-	return out
 }
 
 // columnState describes a column, without its data.

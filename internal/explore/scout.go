@@ -50,7 +50,8 @@ type scout[M any, N comparable] struct {
 	search *search[M, N]
 	run    *load.Run
 	moved  bool // the run is no longer at from
-	from   engine.Snapshot
+	// from and to are the two ends of the move in hand.
+	from, to engine.Snapshot
 	// met holds the fresh keys of the report in hand.
 	met map[xxh3.Uint128]struct{}
 
@@ -165,8 +166,8 @@ func (c *scout[M, N]) look(ctx context.Context, a *arrival[M, N], fault *engine.
 	if c.note(a, notes); fault != nil {
 		return nil
 	}
-	snap, err := c.run.Snapshot()
-	if err != nil {
+	snap := &c.to
+	if err := c.run.Retake(snap); err != nil {
 		return err
 	}
 	// A dead end must not stand for a state that leads on, even under a coarse key.

@@ -53,7 +53,7 @@ type Problem[M any, N comparable] struct {
 	// and the run may not be whole.
 	Arrive func(*load.Run, *engine.Fault) (notes []N, onward bool)
 	// Key appends what tells a state from others. It may be coarse: the first state with
-	// a key stands for all. Keys are compared by a 128-bit hash.
+	// a key stands for all. Keys are compared by a 128-bit hash. snap is good for this call.
 	Key func(key []byte, run *load.Run, snap *engine.Snapshot) []byte
 	// Decides, if not nil, reports whether a note ends the search.
 	Decides func(N) bool
