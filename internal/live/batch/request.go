@@ -30,7 +30,7 @@ type request struct {
 	Inputs map[string]string `json:"inputs"`
 	Files  map[string]string `json:"files"`
 
-	Seed      uint64   `json:"seed"`
+	Seed      *uint64  `json:"seed"`
 	Steps     *int64   `json:"steps"`
 	Until     *float64 `json:"until"`
 	Backend   string   `json:"backend"`
@@ -39,7 +39,7 @@ type request struct {
 }
 
 func decode(text []byte) (request, error) {
-	r := request{Seed: 1}
+	var r request
 	decoder := json.NewDecoder(bytes.NewReader(text))
 	decoder.DisallowUnknownFields()
 	err := decoder.Decode(&r)
@@ -103,8 +103,11 @@ func (r request) origin(ctx context.Context, registry *plugin.Registry) (origin 
 	if origin.Model, err = loader.OpenIn(ctx, folder, name); err != nil {
 		return origin, err
 	}
-	origin.Setting = load.Setting{Seed: r.Seed, Reference: r.Backend == "reference", MaxMemory: r.MaxMemory, MaxWork: r.MaxWork}
+	origin.Setting = load.Setting{Reference: r.Backend == "reference", MaxMemory: r.MaxMemory, MaxWork: r.MaxWork}
 	origin.Setting.Inputs, err = origin.Model.InputsIn(folder, r.Inputs)
+	if origin.Setting.Seed = origin.Model.DefaultSeed(origin.Setting.Inputs); r.Seed != nil {
+		origin.Setting.Seed = *r.Seed
+	}
 	return origin, err
 }
 

@@ -13,7 +13,7 @@ import (
 // An Outcome is a test of a run's end that must pass whatever the hashes are.
 // Exactly one of Metric, Stopped and Goal is set.
 type Outcome struct {
-	// Metric names a metric that must be from Min to Max, or equal to Equals.
+	// Metric names a metric, or a pinned field of an entity, that must be from Min to Max, or equal to Equals.
 	Metric string        `json:"metric,omitempty"`
 	Min    *float64      `json:"min,omitempty"`
 	Max    *float64      `json:"max,omitempty"`
@@ -35,7 +35,7 @@ func (o Outcome) failure(end Result, goal bool) string {
 	case len(subjects) != 1 || bounded != (o.Metric != ""):
 		return fmt.Sprintf("the outcome %s tests nothing: give it a metric with min, max or equals, or else stopped, or else goal", oneLine(o))
 	case o.Metric != "":
-		failure = o.miss(end.Metrics)
+		failure = o.miss(end.values())
 	case o.Goal != nil && *o.Goal && !goal:
 		failure = "the goal was not reached"
 	case o.Goal != nil && !*o.Goal && goal:

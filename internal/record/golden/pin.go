@@ -36,6 +36,9 @@ type Pin struct {
 	// Proposals are kept as they were written.
 	Proposals []json.RawMessage `json:"proposals"`
 	Outcomes  []Outcome         `json:"outcomes"`
+	// Fields names, by kind, the fields to pin for each entity at the end. Save pins the save made there.
+	Fields map[string][]string `json:"fields"`
+	Save   bool                `json:"save"`
 	// Result is what is pinned. It has no hashes until the first rewrite.
 	Result
 }
@@ -49,6 +52,9 @@ type Result struct {
 	Stopped string                  `json:"stopped"`
 	Refused int                     `json:"refused"`
 	Metrics map[string]record.Plain `json:"metrics"`
+	// Entities holds the pin's Fields, by names such as "bodies[crate].pos.x".
+	Entities map[string]record.Plain `json:"entities"`
+	Saved    Saved                   `json:"saved"`
 }
 
 // A Hash is that of the state at the end of a step.
@@ -152,19 +158,26 @@ func (p *Pin) Encode() []byte {
 	add("steps", p.Steps, true)
 	addLines("proposals", "[]", each(p.Proposals))
 	addLines("outcomes", "[]", each(p.Outcomes))
+	add("fields", p.Fields, len(p.Fields) > 0)
+	add("save", p.Save, p.Save)
 	add("law", p.Law, p.Law != 0)
 	addLines("hashes", "[]", each(p.Hashes))
 	add("stopped", p.Stopped, p.Stopped != "")
 	add("refused", p.Refused, p.Refused > 0)
-	var metrics []string
-	for _, name := range slices.Sorted(maps.Keys(p.Metrics)) {
-		metrics = append(metrics, member(name, p.Metrics[name]))
-	}
-	addLines("metrics", "{}", metrics)
+	addLines("metrics", "{}", byName(p.Metrics))
+	addLines("entities", "{}", byName(p.Entities))
+	add("saved", p.Saved, p.Saved != Saved{})
 	return []byte("{\n  " + strings.Join(members, ",\n  ") + "\n}\n")
 }
 
 func member(name string, value any) string { return oneLine(name) + ": " + oneLine(value) }
+
+func byName(values map[string]record.Plain) (lines []string) {
+	for _, name := range slices.Sorted(maps.Keys(values)) {
+		lines = append(lines, member(name, values[name]))
+	}
+	return lines
+}
 
 func each[T any](items []T) (lines []string) {
 	for _, item := range items {

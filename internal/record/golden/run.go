@@ -1,6 +1,7 @@
 package golden
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -80,8 +81,13 @@ func (p *Pin) run(ctx context.Context, folder fs.FS, options Options) (result Re
 	advance := func(step int64) error { return run.Advance(ctx, engine.Limit{Steps: step, Until: math.Inf(1)}) }
 	for _, mark := range []int64{0, min(1, p.Steps), p.Steps / 4, p.Steps / 2, p.Steps} {
 		for ; len(proposals) > 0 && max(proposals[0].Tick, run.Sim().Steps()) < mark; proposals = proposals[1:] {
-			if err = advance(max(proposals[0].Tick, 0)); err == nil {
-				err = run.Submit(ctx, proposals[0].Intent)
+			for err = advance(max(proposals[0].Tick, 0)); err == nil && run.Waits(proposals[0]) && run.Sim().Steps() < mark && run.Sim().Stopped() == ""; {
+				err = advance(run.Sim().Steps() + 1)
+			}
+			if err == nil && run.Sim().Steps() >= mark {
+				break
+			} else if err == nil {
+				err = run.Propose(ctx, proposals[0], nil)
 			}
 			if _, refused := errors.AsType[*engine.Refusal](err); refused {
 				result.Refused++
@@ -104,5 +110,8 @@ func (p *Pin) run(ctx context.Context, folder fs.FS, options Options) (result Re
 	for i, metric := range sim.Program().Metrics {
 		result.Metrics[metric.Name] = record.Plain{Value: sim.MetricWithin(ctx, i)}
 	}
-	return result, sim.Reached(), ctx.Err()
+	if result.Entities, err = entities(sim.Kinds(), p.Fields); err == nil && p.Save {
+		result.Saved, err = saved(sim)
+	}
+	return result, sim.Reached(), cmp.Or(err, ctx.Err())
 }

@@ -66,11 +66,12 @@ func moves(old, got Result) (moves []Move) {
 	}
 	note("stopped", old.Stopped, got.Stopped)
 	note("refused proposals", old.Refused, got.Refused)
-	names := slices.Concat(slices.Sorted(maps.Keys(old.Metrics)), slices.Sorted(maps.Keys(got.Metrics)))
+	before, after := old.values(), got.values()
+	names := slices.Concat(slices.Sorted(maps.Keys(before)), slices.Sorted(maps.Keys(after)))
 	slices.Sort(names)
 	for _, name := range slices.Compact(names) {
-		from, had := old.Metrics[name]
-		switch to, has := got.Metrics[name]; {
+		from, had := before[name]
+		switch to, has := after[name]; {
 		case !had:
 			note(name, "", to)
 		case !has:
@@ -79,6 +80,7 @@ func moves(old, got Result) (moves []Move) {
 			note(name, from, to)
 		}
 	}
+	note("save", old.Saved, got.Saved)
 	return moves
 }
 
