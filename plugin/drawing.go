@@ -12,6 +12,8 @@ type Drawing struct {
 	Bounds Box      `json:"bounds"` // the part of the plane to show
 	Layers []Layer  `json:"layers"` // the lowest first
 	Legend []Legend `json:"legend,omitempty"`
+	// Solid, if not nil, fills the bounds, under the layers.
+	Solid *Solid `json:"solid,omitempty"`
 }
 
 // A Box is an upright rectangle, from its top left corner.

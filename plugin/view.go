@@ -37,6 +37,8 @@ type Scene struct {
 	Overlay bool
 	// Resolution is the most pixels worth having along a side of a raster.
 	Resolution int
+	// Contacts asks for those of a [Solid].
+	Contacts bool
 	// History holds steps up to the present, oldest first, for a view that remembers.
 	History []Moment
 }

@@ -45,7 +45,7 @@ func (r *run) kind(name string) (plugin.Kind, error) {
 // drawings returns what the client is looking at.
 func (r *run) drawings() []picture.Drawing {
 	if r.lens.last == nil {
-		_, _ = r.lens.draw(r.resolution) // with no picture, nothing is under the pointer
+		_, _ = r.lens.draw(r.resolution, r.contacts) // with no picture, nothing is under the pointer
 	}
 	return r.lens.last
 }

@@ -80,7 +80,7 @@ func (w *worker) runFrame(r *run, p *packer, share int) ([]byte, error) {
 	if r.resolution > 0 {
 		resolution = r.resolution
 	}
-	drawings, err := r.lens.draw(min(resolution, int(math.Sqrt(float64(arrays)))))
+	drawings, err := r.lens.draw(min(resolution, int(math.Sqrt(float64(arrays)))), r.contacts)
 	f := runFrame{Drawings: []drawing{}}
 	if err != nil {
 		f.Note = failureOf(err).Message
@@ -103,13 +103,20 @@ func (w *worker) runFrame(r *run, p *packer, share int) ([]byte, error) {
 
 type viewArgs struct {
 	onRun
-	Resolution float64
+	Resolution *float64
+	Contacts   *bool
 }
 
 func (w *worker) view(_ context.Context, args viewArgs) (nothing, error) {
 	r, err := w.find(args.Run)
-	if err == nil {
-		r.resolution, r.changed = int(min(max(args.Resolution, 16), 4096)), true
+	if err != nil {
+		return nothing{}, err
 	}
-	return nothing{}, err
+	if r.changed = true; args.Resolution != nil {
+		r.resolution = int(min(max(*args.Resolution, 16), 4096))
+	}
+	if args.Contacts != nil {
+		r.contacts = *args.Contacts
+	}
+	return nothing{}, nil
 }

@@ -35,6 +35,7 @@ type runInfo struct {
 	Clock    string         `json:"clock"`
 	Steps    *int64         `json:"steps,omitempty"`
 	Until    *float64       `json:"until,omitempty"`
+	RealTime float64        `json:"realTime,omitempty"`
 	Params   []paramInfo    `json:"params"`
 	Inputs   []inputInfo    `json:"inputs"`
 	Kinds    []kindInfo     `json:"kinds"`
@@ -131,6 +132,9 @@ func (r *run) info() *runInfo {
 	}
 	for _, kind := range sim.Kinds() {
 		info.Kinds = append(info.Kinds, describeKind(sim.Program(), kind))
+		if _, bodied := kind.Space().(plugin.Bodied); bodied && sim.Dt() > 1e-9 {
+			info.RealTime = 1 / sim.Dt()
+		}
 	}
 	for _, metric := range sim.Program().Metrics {
 		info.Metrics = append(info.Metrics, metric.Name)

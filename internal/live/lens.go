@@ -89,9 +89,9 @@ func (l *lens) Rewritten(int64) {
 	}
 }
 
-func (l *lens) draw(resolution int) ([]picture.Drawing, error) {
+func (l *lens) draw(resolution int, contacts bool) ([]picture.Drawing, error) {
 	l.try(func() (err error) {
-		l.camera.Resolution = resolution
+		l.camera.Resolution, l.camera.Contacts = resolution, contacts
 		l.last, err = l.camera.Drawings()
 		return err
 	})

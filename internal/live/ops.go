@@ -32,6 +32,7 @@ func builtInOps() map[string]Op {
 		"paint":      ordered((*worker).paint),
 		"pick":       ordered((*worker).pick),
 		"follow":     ordered((*worker).follow),
+		"scenery":    ordered((*worker).scenery),
 		"view":       ordered((*worker).view),
 		"difference": ordered((*worker).difference),
 		"download":   ordered((*worker).download),

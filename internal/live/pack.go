@@ -53,6 +53,7 @@ type drawing struct {
 	Bounds plugin.Box      `json:"bounds"`
 	Layers []layer         `json:"layers"`
 	Legend []plugin.Legend `json:"legend,omitempty"`
+	Solid  *solid          `json:"solid,omitempty"`
 }
 
 // A packer lays the arrays of draw lists end to end, each at a multiple of 4.
@@ -62,6 +63,7 @@ type packer struct{ body []byte }
 func (p *packer) pack(drawings []picture.Drawing, bytes int) (packed []drawing, note string) {
 	count, pixels := 0, 0
 	for _, d := range drawings {
+		count += weightOf(d.Solid)
 		for _, l := range d.Layers {
 			if count += len(l.Rects) + len(l.Segments) + len(l.Discs); l.Image != nil {
 				pixels += l.Image.Columns * l.Image.Rows
@@ -76,8 +78,10 @@ func (p *packer) pack(drawings []picture.Drawing, bytes int) (packed []drawing, 
 		notes = append(notes, fmt.Sprintf("only one shape in %d is drawn", stride))
 	}
 	coarse := false
-	for _, d := range drawings {
-		out := drawing{d.Kind, d.View, d.Panel, d.Bounds, []layer{}, d.Legend}
+	focus := make([][2][3]float64, len(drawings))
+	for i, d := range drawings {
+		focus[i] = focusOf(drawings, i)
+		out := drawing{d.Kind, d.View, d.Panel, d.Bounds, []layer{}, d.Legend, p.solid(d.Solid, focus[d.Panel], stride)}
 		for _, l := range d.Layers {
 			var image *raster
 			if l.Image != nil {

@@ -33,6 +33,7 @@ type run struct {
 	failure *Failure
 
 	resolution int
+	contacts   bool
 	followed   *entityRef
 	told       terms
 	sent       sentSeries

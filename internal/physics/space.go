@@ -41,6 +41,8 @@ type Space struct {
 	World
 	// System is the one that steps its bodies.
 	System *System
+
+	scenery *plugin.Scenery // nil until it is first drawn
 }
 
 // Sites implements [plugin.Space]. An open space counts as one.
@@ -227,11 +229,7 @@ func (s *Space) Inhabitants() *plugin.Table {
 	}
 	shapes, labels := &table.Columns[len(floatNames)], &table.Columns[len(floatNames)+1]
 	for row, b := range s.Bodies {
-		var f fields
-		f.setMotion(b.Pose, b.Vel, b.Spin)
-		f.setVec(size, b.Shape.Half)
-		f.floats[density], f.floats[friction], f.floats[restitution] = b.Density, b.Friction, b.Restitution
-		for i, value := range f.floats {
+		for i, value := range b.fields().floats {
 			table.Columns[i].Values = append(table.Columns[i].Values, ir.Float(value))
 		}
 		shapes.Values = append(shapes.Values, ir.Int(int64(b.Shape.Form)))

@@ -41,6 +41,8 @@ type Camera struct {
 	// Resolution is the most pixels along a side of an image in a draw list. Zero
 	// stands for that of a PNG, or with Animate that of a GIF.
 	Resolution int
+	// Contacts puts in each solid the points where things touch.
+	Contacts bool
 
 	run      Run
 	subjects []*subject
@@ -126,7 +128,9 @@ func (c *Camera) Observe() error {
 	}
 	bytes := 0
 	for _, drawing := range now.drawings {
-		bytes += weigh(drawing.Layers...)
+		if bytes += weigh(drawing.Layers...); drawing.Solid != nil {
+			bytes += bodyBytes * len(drawing.Solid.Bodies)
+		}
 	}
 	c.frames.add(now.step, now, bytes)
 	return nil
@@ -206,7 +210,7 @@ func (c *Camera) Recall(other *Camera) {
 func (c *Camera) shoot() (shot, error) {
 	now := shot{step: c.run.Steps()}
 	for _, s := range c.subjects {
-		drawing, err := s.draw(c.resolution())
+		drawing, err := s.draw(c.resolution(), c.Contacts)
 		if err != nil {
 			return now, s.blame(err)
 		}
@@ -258,6 +262,7 @@ func (c *Camera) WriteGIF(w io.Writer) error {
 func (c *Camera) develop(p *page, s, last shot) *image.RGBA {
 	var layers []plugin.Layer
 	for i, drawing := range s.drawings {
+		layers = append(layers, c.flatten(p, i, s, last)...)
 		for _, layer := range drawing.Layers {
 			layers = append(layers, repaint(layer, s.scales[i], last.scales[i]))
 		}

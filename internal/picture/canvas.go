@@ -34,7 +34,7 @@ func checkDrawing(d plugin.Drawing) error {
 			return err
 		}
 	}
-	return nil
+	return checkSolid(d.Solid)
 }
 
 func checkLayer(l plugin.Layer) error {

@@ -11,6 +11,7 @@ import (
 	"golang.org/x/image/font/gofont/goregular"
 	"golang.org/x/image/font/opentype"
 
+	"github.com/orrery/orrery/internal/picture/sunlit"
 	"github.com/orrery/orrery/plugin"
 )
 
@@ -36,6 +37,8 @@ type page struct {
 	face   font.Face
 	legend []plugin.Layer // in pixels
 	pen    point          // where the next part of the legend goes
+	all    []plugin.Drawing
+	sets   map[int]*sunlit.Set // by panel
 }
 
 // newPage returns a page with room for all of some drawings, and the legends of
@@ -45,7 +48,7 @@ func newPage(all, last []plugin.Drawing) (*page, error) {
 	if err != nil {
 		return nil, err
 	}
-	p := &page{bounds: all[0].Bounds}
+	p := &page{bounds: all[0].Bounds, all: all, sets: map[int]*sunlit.Set{}}
 	if p.face, err = opentype.NewFace(typeface, &opentype.FaceOptions{Size: textSize, DPI: 72, Hinting: font.HintingFull}); err != nil {
 		return nil, err
 	}

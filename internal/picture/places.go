@@ -42,6 +42,10 @@ func (d Drawing) Places(kind plugin.Kind) (Places, bool) {
 		if !cells {
 			p.Radius /= 2
 		}
+	case bodied(kind):
+		// The camera is the host's, so these are as seen from above.
+		bodies := kind.Space().(plugin.Bodied).Shapes(kind.Name())
+		at = func(i int) point { return point{bodies[i].Pos[0], bodies[i].Pos[2]} }
 	case !framed:
 		return p, false
 	case frame.Count[2] > 1 || d.View == "3d":

@@ -10,6 +10,9 @@ import (
 // reelBytes is the most that a reel holds.
 const reelBytes = 64 << 20
 
+// bodyBytes is about what a [plugin.Body] takes.
+const bodyBytes = 104
+
 // A reel keeps evenly spaced steps of a run of any length. When it is full it
 // drops every other one, and takes them half as often from then on.
 type reel[T any] struct {

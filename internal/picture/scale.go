@@ -78,17 +78,7 @@ func repaint(layer plugin.Layer, from, to *scale) plugin.Layer {
 	if from == to {
 		return layer
 	}
-	changes := make(map[plugin.Color]plugin.Color, len(from.colors))
-	painted := make([]plugin.Color, 1)
-	for i, c := range from.colors {
-		to.Paint(painted, []float64{from.value(i)})
-		changes[c] = painted[0]
-	}
-	change := func(c *plugin.Color) {
-		if changed, ok := changes[*c]; ok {
-			*c = changed
-		}
-	}
+	change := recolor(from, to)
 	if layer.Image != nil {
 		img := *layer.Image
 		img.Pixels, layer.Image = slices.Clone(img.Pixels), &img
@@ -100,6 +90,24 @@ func repaint(layer plugin.Layer, from, to *scale) plugin.Layer {
 	layer.Segments = changed(layer.Segments, func(s *plugin.Segment) { change(&s.Color) })
 	layer.Discs = changed(layer.Discs, func(d *plugin.Disc) { change(&d.Color) })
 	return layer
+}
+
+// recolor returns what takes a colour of one scale to that of the same value on another.
+func recolor(from, to *scale) func(*plugin.Color) {
+	if from == to {
+		return func(*plugin.Color) {}
+	}
+	changes := make(map[plugin.Color]plugin.Color, len(from.colors))
+	painted := make([]plugin.Color, 1)
+	for i, c := range from.colors {
+		to.Paint(painted, []float64{from.value(i)})
+		changes[c] = painted[0]
+	}
+	return func(c *plugin.Color) {
+		if changed, ok := changes[*c]; ok {
+			*c = changed
+		}
+	}
 }
 
 func changed[T any](marks []T, change func(*T)) []T {

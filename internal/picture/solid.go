@@ -20,21 +20,26 @@ const (
 
 var ruling = rgb(0x263044)
 
-// solidView draws a space of three axes obliquely, with z upward.
+// solidView draws bodies as solids, and a frame of three axes obliquely, with z upward.
 func solidView() plugin.View {
 	return plugin.View{
 		Name: "3d",
 		Check: func(kind plugin.Kind) error {
-			if _, ok := frameOf(kind); !ok {
-				return errors.New("it draws only a kind on a grid or in continuous space")
+			if _, ok := frameOf(kind); !ok && !bodied(kind) {
+				return errors.New("it draws only bodies, or a kind on a grid or in continuous space")
 			}
 			return nil
 		},
 		Default: func(kind plugin.Kind) bool {
 			frame, _ := frameOf(kind)
-			return frame.Count[2] > 1 && kind.Form() == ir.Cells
+			return bodied(kind) || frame.Count[2] > 1 && kind.Form() == ir.Cells
 		},
-		Draw: func(scene plugin.Scene) (plugin.Drawing, error) { return drawSolid(scene), nil },
+		Draw: func(scene plugin.Scene) (plugin.Drawing, error) {
+			if space, ok := scene.Kind.Space().(plugin.Bodied); ok {
+				return drawBodies(scene, space), nil
+			}
+			return drawSolid(scene), nil
+		},
 	}
 }
 

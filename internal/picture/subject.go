@@ -227,12 +227,12 @@ func (s *subject) observe(resolution int) error {
 }
 
 // draw returns the draw list of the present step.
-func (s *subject) draw(resolution int) (plugin.Drawing, error) {
+func (s *subject) draw(resolution int, contacts bool) (plugin.Drawing, error) {
 	scene, err := s.scene(resolution)
 	if err != nil {
 		return plugin.Drawing{}, err
 	}
-	if s.history != nil {
+	if scene.Contacts = contacts; s.history != nil {
 		now, err := s.remember(scene)
 		if err != nil {
 			return plugin.Drawing{}, err
