@@ -94,8 +94,17 @@ export interface Studio {
 
 /** Starts a server, and opens it in a browser with empty storage. */
 export async function openStudio({ args, hash = "", ...options }: StudioOptions = {}): Promise<Studio> {
+  return openPage(startServer(args), hash, options);
+}
+
+/** Opens any server's page in a browser with empty storage. */
+export async function openPage(
+  starting: Promise<Server>,
+  hash = "",
+  options: BrowserContextOptions = {},
+): Promise<Studio> {
   browser ??= chromium.launch({ executablePath: findChromium(), args: chromiumFlags });
-  const [server, started] = await Promise.all([startServer(args), browser]);
+  const [server, started] = await Promise.all([starting, browser]);
   const context = await started.newContext({ viewport: { width: 1366, height: 768 }, ...options });
   const errors: string[] = [];
   context.on("console", (message) => {
