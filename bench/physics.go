@@ -29,7 +29,7 @@ func physicsRows(w *workshop) []row {
 		{"physics-threads", heap + ", two threads", "one thread", faster(1.5), w.raceTumblingThreads},
 		{"physics-save", "Save 1,000 fallen cubes in memory", exact, faster(1), w.raceSnapshots("save")},
 		{"physics-restore", "Restore 1,000 fallen cubes in memory", exact, faster(1), w.raceSnapshots("restore")},
-		{"physics-sleep", "A step of 10,000 sleeping bodies", "", under(0.2, "ms"), w.sleepingStep},
+		{"physics-sleep", "A step of 10,000 sleeping bodies", "", under(200, "µs"), w.sleepingStep},
 		{"physics-tenfold", "Ten pyramids, 128 steps", "one", within(13), w.raceTenPyramids},
 	}
 }
@@ -166,7 +166,7 @@ func (w *workshop) sleepingStep() (figures, error) {
 		if err := sim.Run(context.Background(), steps); err != nil {
 			return figures{}, err
 		}
-		times = append(times, milliseconds(time.Since(began))/float64(steps))
+		times = append(times, 1000*milliseconds(time.Since(began))/float64(steps))
 		if asleep := sim.Metric("asleep").Float(); asleep != float64(len(y.cubes)) {
 			return figures{}, fmt.Errorf("%v of %d bodies are asleep", asleep, len(y.cubes))
 		}

@@ -46,7 +46,7 @@ func pyramids(count int) yard {
 // tumble drops a thousand cubes, each turned at random, into a pit.
 func tumble() yard {
 	const apart = 1.75 // a little more than a cube's diagonal
-	y := yard{name: "tumble", top: band{3.5, 9}, walls: []item{
+	y := yard{name: "tumble", top: band{6, 12}, walls: []item{
 		wall("east", 9, 10, 0, 20, -10, 10), wall("west", -10, -9, 0, 20, -10, 10),
 		wall("north", -10, 10, 0, 20, 9, 10), wall("south", -10, 10, 0, 20, -10, -9),
 	}}

@@ -23,7 +23,16 @@ func (s *Scene) Model(title string, _ map[string]string) (*ir.Model, error) {
 		}
 		options = append(options, ir.Key("zones", ir.List(zones...)))
 	}
-	bodies, body := b.Agents("bodies", b.Space(physics.Name, options...), nil), ir.Local("body")
+	if len(s.Actors) > 0 {
+		var actors []any
+		for _, actor := range s.Actors {
+			actors = append(actors, actor)
+		}
+		options = append(options, ir.Key("actors", ir.List(actors...)))
+	}
+	space := b.Space(physics.Name, options...)
+	space.Name = "scene"
+	bodies, body := b.Agents("bodies", space, nil), ir.Local("body")
 	metric := func(name string, value *ir.Expr) { b.Metric(name, b.Func(name).Does(ir.Return(value))) }
 	over := func(combine string, each *ir.Expr) *ir.Expr { return ir.Call(combine, ir.Each(each, body, bodies)) }
 	metric("asleep", over("sum", body.Attr("asleep")))
@@ -33,7 +42,9 @@ func (s *Scene) Model(title string, _ map[string]string) (*ir.Model, error) {
 		metric("highest", over("max", body.Attr("pos").Attr("y")))
 	}
 	if s.Goal != nil {
-		metric("at_goal", ir.Binary(ir.Of(bodies).Index(s.Goal.Actor).Attr("zone"), "==", s.Goal.Zone))
+		there := func() *ir.Expr { return ir.Binary(ir.Of(bodies).Index(s.Goal.Actor).Attr("zone"), "==", s.Goal.Zone) }
+		metric("at_goal", there())
+		b.Goal(b.Func("reached").Does(ir.Return(there())))
 	}
 	b.Show(bodies, nil).View = "3d"
 	return b.Model()
