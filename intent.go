@@ -6,6 +6,7 @@ import (
 
 	"github.com/orrery/orrery/internal/engine"
 	"github.com/orrery/orrery/internal/record"
+	"github.com/orrery/orrery/internal/world/verb"
 )
 
 // A Refusal is why an intent was not admitted. It has changed nothing.
@@ -19,6 +20,44 @@ func (s *Sim) Act(ctx context.Context, action string, args map[string]any) error
 		return err
 	}
 	return s.run.Submit(ctx, record.Intent{Verb: action, Args: values})
+}
+
+// Submit puts a proposal to the checker now, or returns a [*Refusal]. It is an entry of
+// a proposals file with no tick, as JSON text or as a value that marshals to it:
+//
+//	sim.Submit(ctx, `{"verb": "move", "actor": "walker", "target": {"x": 2, "z": 0}}`)
+//
+// The verbs on offer are those given, or else the built-in ones.
+func (s *Sim) Submit(ctx context.Context, proposal any, verbs ...Verb) (err error) {
+	text, isText := proposal.(string)
+	content := []byte(text)
+	if !isText {
+		if content, err = json.Marshal(proposal); err != nil {
+			return engine.Refuse("%v", err)
+		}
+	}
+	var p record.Proposal
+	switch err := p.UnmarshalJSON(content); {
+	case err != nil:
+		return engine.Refuse("%v", err)
+	case p.Tick != record.Untimed && p.Tick != s.Steps():
+		return engine.Refuse("its tick is %d, and the run is at step %d", p.Tick, s.Steps())
+	case p.RulesFile != "":
+		return engine.Refuse("open the model %s, and give it to SetRules", p.RulesFile)
+	}
+	return s.run.Propose(ctx, p, verbs)
+}
+
+// A Verb is what an actor can be asked to do: an effect, and its limits.
+type Verb = verb.Verb
+
+// Verbs returns the built-in verbs.
+func Verbs() []Verb { return verb.Builtins() }
+
+// Busy reports whether an actor has an action under way.
+func (s *Sim) Busy(actor string) bool {
+	actions := s.run.Actions()
+	return actions != nil && actions.Busy(actor)
 }
 
 // Propose hands a request, written as JSON, to one of the model's systems, or

@@ -77,6 +77,13 @@ type Admitter interface {
 	Admit(intent json.RawMessage) error
 }
 
+// A Labeller is a system that gives labels to entities that it adds to a run.
+type Labeller interface {
+	// Label is "" for any other entity.
+	Label(Entity) string
+	Labelled(label string) (Entity, bool)
+}
+
 // A Host is the run, as one of its systems sees it.
 type Host interface {
 	// Space returns the system's space, and Options what that was made from.
@@ -115,6 +122,11 @@ type Population interface {
 	Slot(id int64) int
 	// Label is what a file calls an entity, or else its id in decimal.
 	Label(id int64) string
+	// Labelled returns the id that has a label, alive or not, or -1.
+	Labelled(label string) int64
+	// Spawn adds an entity with the default values, and returns its id. It is only
+	// for [Admitter.Admit], and spoils every slice of [Values].
+	Spawn() int64
 	// Column returns a scalar part of a field, such as "vel.x", or nil.
 	Column(name string) Values
 	// Written reports whether the model may have written a field of this system

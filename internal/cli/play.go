@@ -11,9 +11,11 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/orrery/orrery/internal/admit/catalog"
 	"github.com/orrery/orrery/internal/engine"
 	"github.com/orrery/orrery/internal/load"
 	"github.com/orrery/orrery/internal/record"
+	"github.com/orrery/orrery/internal/world/verb"
 	"github.com/orrery/orrery/ir"
 )
 
@@ -27,15 +29,18 @@ func (c *call) play() *cobra.Command {
   [{"tick": 0, "kind": "intent", "verb": "poke", "args": {"x": 2}},
    {"tick": 10, "kind": "param", "param": "growth", "value": 0.01},
    {"tick": 20, "kind": "field", "of": "board", "ids": [5], "field": "alive", "value": true},
-   {"tick": 30, "kind": "rules", "rules": "edited.star"}]
+   {"tick": 30, "kind": "rules", "rules": "edited.star"},
+   {"kind": "intent", "verb": "move", "actor": "walker", "target": {"x": 2, "z": 0}}]
 
-One with no tick follows the one before it. One that is refused changes nothing,
-and the run goes on. With --from, MODEL may be left out.`,
+One with no tick follows the one before it, and waits until its actor is free.
+One that is refused changes nothing, and the run goes on. Without --steps, it
+goes on until the last action has ended. With --from, MODEL may be left out.`,
 		Example: `  orrery play sokoban moves.json --picture game.gif --log game.log
   echo '[{"verb": "right"}, {"verb": "down"}]' | orrery play sokoban /dev/stdin --frames`,
 		RunE: c.does(p.play),
 	}
 	command.Flags().BoolVar(&p.showFrames, "frames", false, "print every step: its hash, metrics and agents, as a line of JSON")
+	command.Flags().StringVar(&p.catalog, "catalog", catalog.DefaultFolder, "take the verbs on offer from this `DIR`")
 	addRunFlags(command, &p.flags, &p.asked)
 	return command
 }
@@ -47,18 +52,27 @@ type player struct {
 	flags      runFlags
 	asked      outputFlags
 	showFrames bool
+	catalog    string
+	verbs      []verb.Verb
 
-	job      *job
-	queue    []numbered // those that are still to come
-	admitted int
-	refused  refusals
-	frames   frameList
+	job   *job
+	queue []numbered // those that are still to come
+	// waiting are those with no tick that are behind a busy actor, since a step.
+	waiting []numbered
+	since   int64
+	// openEnded says that the run is to outlast its actions.
+	openEnded bool
+	admitted  int
+	refused   refusals
+	frames    frameList
 }
 
 // A numbered proposal knows its place in the file.
 type numbered struct {
 	record.Proposal
 	index int
+	// untimed says that it was written with no tick.
+	untimed bool
 }
 
 type refusal struct {
@@ -117,7 +131,7 @@ func (p *player) read(ctx context.Context, path string, model *load.Model) (file
 			}
 			proposal.Intent.Rules, files = rules.IR, append(files, rules.Path)
 		}
-		p.queue = append(p.queue, numbered{proposal, i})
+		p.queue = append(p.queue, numbered{proposal, i, proposal.Tick == record.Untimed})
 	}
 	return files, nil
 }
@@ -133,8 +147,16 @@ func (p *player) playFrom(ctx context.Context, origin record.Origin, read []stri
 	}
 	p.run = p.job.run
 	defer p.run.Close()
+	if p.run.Actions() != nil {
+		offered, err := catalog.Open(p.catalog)
+		if err != nil {
+			return err
+		}
+		p.verbs = append([]verb.Verb{}, offered.Verbs()...)
+	}
 	end := p.flags.end(p.run.Sim())
-	if last := p.schedule(); p.flags.steps < 0 && p.flags.until < 0 && end.Steps >= 0 && last >= 0 {
+	p.openEnded = p.flags.steps < 0 && p.flags.until < 0 && end.Steps >= 0
+	if last := p.schedule(); p.openEnded && last >= 0 {
 		end.Steps = max(end.Steps, last+1)
 		if !p.run.Sim().Ticking() { // each action takes a step
 			end.Steps = max(end.Steps, last+int64(len(p.queue)))
@@ -188,15 +210,47 @@ func (p *player) schedule() (last int64) {
 }
 
 func (p *player) due() int64 {
-	if len(p.queue) == 0 {
+	now := p.run.Moment().Step
+	switch {
+	case p.freed():
+		return now
+	case len(p.waiting) > 0 && (len(p.queue) == 0 || p.queue[0].Tick > now):
+		return now + 1
+	case len(p.queue) == 0:
 		return -1
 	}
 	return max(p.queue[0].Tick, 0)
 }
 
+// freed reports whether the first that waits may go. An actor that a model keeps busy is not awaited for ever.
+func (p *player) freed() bool {
+	return len(p.waiting) > 0 && (!p.run.Waits(p.waiting[0].Proposal) || p.run.Moment().Step-p.since > verb.MostQuanta)
+}
+
+// advance puts off the end of the run while an action is under way or awaited.
+func (p *player) advance(ctx context.Context, limit engine.Limit) error {
+	err := p.run.Advance(ctx, limit)
+	if actions, end := p.run.Actions(), &p.job.course.end; p.openEnded && actions != nil && (actions.Awaited() || len(p.waiting) > 0) {
+		end.Steps = max(end.Steps, p.run.Moment().Step+1)
+	}
+	return err
+}
+
 func (p *player) act(ctx context.Context) error {
-	next := p.queue[0]
-	p.queue = p.queue[1:]
+	from := &p.queue
+	if p.freed() {
+		from, p.since = &p.waiting, p.run.Moment().Step
+	} else if len(p.queue) == 0 {
+		return nil
+	}
+	next := (*from)[0]
+	if *from = (*from)[1:]; next.untimed && from == &p.queue && p.run.Actions() != nil {
+		if next.Tick = record.Untimed; len(p.waiting) == 0 {
+			p.since = p.run.Moment().Step
+		}
+		p.waiting = append(p.waiting, next)
+		return nil
+	}
 	err := p.submit(ctx, next)
 	if no, ok := errors.AsType[*engine.Refusal](err); ok {
 		p.refused = append(p.refused, refusal{next.index, no.Reason})
@@ -215,7 +269,7 @@ func (p *player) submit(ctx context.Context, next numbered) error {
 	case next.Tick != record.Untimed && (next.Tick < first || next.Tick < now && p.run.Sim().Ticking()):
 		return engine.Refuse("tick %d has passed", next.Tick)
 	case !p.run.Restarts(in.Param) || holds(p.run, in):
-		return p.run.Submit(ctx, in)
+		return p.run.Propose(ctx, next.Proposal, p.verbs)
 	}
 	p.job.deaf = true // to the trial's set-up
 	trial, err := p.run.Restart(ctx, map[string]ir.Value{in.Param: in.Value})
@@ -237,6 +291,7 @@ func (p *player) say(which, reason string) {
 
 func (p *player) conclude(context.Context) error {
 	reason := fmt.Sprintf("the run ended first, at step %d (%s)", p.run.Moment().Step, p.job.course.stopped)
+	p.queue = append(p.waiting, p.queue...)
 	for _, late := range p.queue {
 		p.refused = append(p.refused, refusal{late.index, reason})
 	}

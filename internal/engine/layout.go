@@ -9,6 +9,7 @@ import (
 	"github.com/orrery/orrery/internal/engine/state"
 	"github.com/orrery/orrery/internal/plan"
 	"github.com/orrery/orrery/ir"
+	"github.com/orrery/orrery/plugin"
 )
 
 // A kind is a plan.Kind, laid out.
@@ -23,6 +24,9 @@ type kind struct {
 
 	labels  []string // by id, for those that a file named
 	byLabel func() map[string]int64
+	// labeller, if not nil, has this kind at the place labelledAs among its own.
+	labeller   plugin.Labeller
+	labelledAs int
 
 	removals []removal
 }

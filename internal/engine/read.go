@@ -109,7 +109,7 @@ func (v kindView) Space() plugin.Space {
 
 func (v kindView) Label(i int) string {
 	if v.kind.labels == nil {
-		return ""
+		return v.kind.laterLabel(v.ID(i))
 	}
 	return v.kind.label(v.ID(i))
 }

@@ -50,6 +50,11 @@ func (s *Sim) bindSystems() {
 			s.refuse(declared.Space.Decl.Pos, "bad-space", "", "cannot start the %s: %v", declared.Name, err)
 		}
 		y.made, s.systems = made, append(s.systems, y)
+		if labeller, ok := made.(plugin.Labeller); ok {
+			for i, k := range declared.Kinds {
+				s.kinds[k.Index].labeller, s.kinds[k.Index].labelledAs = labeller, i
+			}
+		}
 		y.follower, _ = made.(plugin.Follower)
 		if y.caller, _ = made.(plugin.Caller); y.caller == nil && len(declared.Type.Methods) > 0 {
 			abortWith("the system %s declares methods, and is no plugin.Caller", declared.Name)

@@ -186,6 +186,14 @@ func (p *population) NextID() int64         { return p.kind.state.NextID }
 func (p *population) Label(id int64) string { return p.kind.label(id) }
 func (p *population) Written() bool         { return p.written }
 
+func (p *population) Labelled(label string) int64 { return p.kind.withLabel(label) }
+
+func (p *population) Spawn() int64 {
+	p.sim.mem.Tidy()
+	p.sim.mem.Spawn(p.kind.state)
+	return p.NextID() - 1
+}
+
 func (p *population) Slot(id int64) int {
 	if id < 0 || id >= p.NextID() {
 		return -1

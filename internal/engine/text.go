@@ -7,6 +7,7 @@ import (
 	"sync"
 
 	"github.com/orrery/orrery/internal/engine/state"
+	"github.com/orrery/orrery/plugin"
 )
 
 // texts numbers pieces of text, so that words can stand for them. Labels join
@@ -48,7 +49,31 @@ func (k *kind) label(id int64) string {
 	if id < int64(len(k.labels)) {
 		return k.labels[id]
 	}
+	if label := k.laterLabel(id); label != "" {
+		return label
+	}
 	return strconv.FormatInt(id, 10)
+}
+
+// laterLabel returns what a system calls an entity that it added, or "".
+func (k *kind) laterLabel(id int64) string {
+	if k.labeller == nil {
+		return ""
+	}
+	return k.labeller.Label(plugin.Entity{Kind: k.labelledAs, ID: id})
+}
+
+// withLabel returns the id that has a label, or -1.
+func (k *kind) withLabel(label string) int64 {
+	if id, ok := k.byLabel()[label]; ok {
+		return id
+	}
+	if k.labeller != nil {
+		if e, ok := k.labeller.Labelled(label); ok && e.Kind == k.labelledAs {
+			return e.ID
+		}
+	}
+	return -1
 }
 
 func (k *kind) indexLabels() map[string]int64 {
@@ -62,7 +87,7 @@ func (k *kind) indexLabels() map[string]int64 {
 // labelled returns the id that a label stands for, or aborts.
 func (s *Sim) labelled(k *kind, text uint64) int64 {
 	label := s.Text(int(text))
-	if id, ok := k.byLabel()[label]; ok {
+	if id := k.withLabel(label); id >= 0 {
 		return id
 	}
 	id, err := strconv.ParseInt(strings.TrimSpace(label), 10, 64)

@@ -2,6 +2,7 @@ package live
 
 import (
 	"context"
+	"encoding/json"
 	"errors"
 	"slices"
 
@@ -12,13 +13,24 @@ import (
 
 type proposal struct {
 	Kind             string
-	Verb             string
-	Args             map[string]ir.Value
 	Param, Of, Field string
 	IDs              []int64
 	Value            ir.Value
 	Source           string
+	// text is the whole of it, which package record reads for the kinds that it shares.
+	text json.RawMessage
 }
+
+func (p *proposal) UnmarshalJSON(data []byte) error {
+	type members proposal
+	if json.Unmarshal(data, &struct{ Kind *string }{&p.Kind}) == nil && slices.Contains(sharedKinds, p.Kind) {
+		p.text = slices.Clone(data)
+		return nil
+	}
+	return json.Unmarshal(data, (*members)(p))
+}
+
+var sharedKinds = []string{"intent", "belief", "body"}
 
 type verdict struct {
 	Admitted  bool   `json:"admitted"`
@@ -36,9 +48,18 @@ func (w *worker) submit(ctx context.Context, args submitArgs) (verdict, error) {
 	if err != nil {
 		return verdict{}, err
 	}
+	if text := args.Proposal.text; text != nil {
+		var p record.Proposal
+		if err := p.UnmarshalJSON(text); err != nil {
+			return verdict{Reason: err.Error()}, nil //nolint:nilerr // a refusal is the command's result
+		}
+		intent, err := r.IntentOf(p, w.config.Verbs)
+		if err != nil {
+			return verdict{Reason: err.Error()}, nil //nolint:nilerr // as above
+		}
+		return w.propose(ctx, r, intent)
+	}
 	switch p := args.Proposal; p.Kind {
-	case "intent":
-		return w.propose(ctx, r, record.Intent{Verb: p.Verb, Args: p.Args})
 	case "field":
 		return w.propose(ctx, r, record.Intent{Of: p.Of, IDs: p.IDs, Field: p.Field, Value: p.Value})
 	case "param":
@@ -50,7 +71,7 @@ func (w *worker) submit(ctx context.Context, args submitArgs) (verdict, error) {
 		}
 		return w.propose(ctx, r, record.Intent{Rules: rules})
 	}
-	return verdict{}, refuse("bad-command", "a proposal's kind is intent, param, field or rules, not %.40q", args.Proposal.Kind)
+	return verdict{}, refuse("bad-command", "a proposal's kind is intent, belief, body, param, field or rules, not %.40q", args.Proposal.Kind)
 }
 
 // propose puts an intent to the checker. One that makes the run fail was admitted.

@@ -16,6 +16,7 @@ import (
 
 	"github.com/orrery/orrery/internal/load"
 	"github.com/orrery/orrery/internal/record"
+	"github.com/orrery/orrery/internal/world/verb"
 )
 
 // Protocol is the version that hello reports.
@@ -31,6 +32,8 @@ type Config struct {
 	File File
 	// Setting gives every run its threads, back end and limits.
 	Setting load.Setting
+	// Verbs are those on offer to actors. nil offers the built-in ones.
+	Verbs []verb.Verb
 	// Ops adds commands, or replaces them.
 	Ops map[string]Op
 }

@@ -32,6 +32,16 @@ func (s *System) Drive(e plugin.Entity, velocity geom.Vec) error {
 	return nil
 }
 
+// Hoist has a character move at a velocity through this step, without falling. It is for
+// the Step of a system that comes earlier.
+func (s *System) Hoist(e plugin.Entity, velocity geom.Vec) error {
+	err := s.Drive(e, geom.Vec{})
+	if b := s.find(e); err == nil && b.walk != nil {
+		b.hoist = new(velocity.Scale(s.host.Dt()))
+	}
+	return err
+}
+
 // Grounded reports whether an entity is a character that stands on something.
 func (s *System) Grounded(e plugin.Entity) bool {
 	b := s.find(e)
@@ -106,6 +116,11 @@ func (s *System) drop(load *body) error {
 
 // guide moves a driven body, before the world steps.
 func (s *System) guide(b *body) error {
+	if motion := b.hoist; motion != nil && b.walk != nil {
+		b.hoist = nil
+		character.Hoist(s.world, b.id, &b.walk.Walker, *motion)
+		return nil
+	}
 	if b.walk != nil {
 		err := character.Move(s.world, b.id, &b.walk.Walker, b.walk.Stride)
 		if b.walk.Stride = (geom.Vec{}); err == nil {

@@ -38,6 +38,8 @@ type body struct {
 	seen          fields
 	walk          *walk // nil unless it is a character
 	load, carrier *body
+	// hoist is set and used within one step, so it is no state.
+	hoist *geom.Vec
 }
 
 // bodyBytes is about what a body takes outside its fields.
@@ -243,7 +245,7 @@ func (s *System) show(b *body) {
 	}
 	s.stale = s.stale || b.seen.mode != now.Mode
 	b.seen.mode, c.mode[b.slot], c.asleep[b.slot] = now.Mode, uint8(now.Mode), 0
-	if now.Asleep {
+	if now.Asleep || b.walk != nil && b.walk.Walker.Grounded && now.Vel == (geom.Vec{}) {
 		c.asleep[b.slot] = 1
 	}
 	centre := geom.Bounds{Min: now.Pose.Pos, Max: now.Pose.Pos}

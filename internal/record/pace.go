@@ -56,7 +56,7 @@ func (p *pace) adapt(sim *engine.Sim) {
 	// However long the run, its log gains about a thousand hashes each time it doubles.
 	stride := max(2*stepsPerHash*p.hash/p.step, steps>>10)
 	switch played := len(sim.Program().Actions) > 0 && (sim.Ticking() || steps < playedEvents || len(sim.Program().Events) == 0); {
-	case played && p.hash <= smallWorldCost:
+	case hasActors(sim), played && p.hash <= smallWorldCost:
 		stride = 1
 	case p.hash <= cheapHashCost:
 		stride = min(stride, steps/4) // a short run gets more than its two ends

@@ -13,6 +13,8 @@ import (
 
 	"github.com/orrery/orrery/internal/format/text"
 	"github.com/orrery/orrery/internal/suggest"
+	"github.com/orrery/orrery/internal/world/action"
+	"github.com/orrery/orrery/internal/world/verb"
 	"github.com/orrery/orrery/ir"
 )
 
@@ -22,6 +24,11 @@ type Proposal struct {
 	// Tick is how many steps the run is to have taken, or [Untimed].
 	Tick   int64
 	Intent Intent
+	// Actor and Target go with Intent.Verb, if that is a verb of a world.
+	Actor  string
+	Target verb.Target
+	// FrameHash, if not "", names the frame that it was based on.
+	FrameHash string
 	// RulesFile names a model, for the host to open as Intent.Rules.
 	RulesFile string
 }
@@ -29,19 +36,23 @@ type Proposal struct {
 // Untimed is the tick of a proposal that goes as soon as it can.
 const Untimed = -1
 
-// A proposalKind lists the keys that go with "tick" and "kind". The first tells
-// the kind of a proposal that names none.
+// A proposalKind lists the keys that go with "tick", "kind" and "frameHash". The
+// first tells the kind of a proposal that names none.
 type proposalKind struct {
 	name            string
 	needs, optional []string
+	// system, if not "", takes all the other keys as its request, and checks them.
+	system string
 }
 
 var proposalKinds = []proposalKind{
-	{"intent", []string{"verb"}, []string{"args"}},
-	{"param", []string{"param", "value"}, nil},
-	{"field", []string{"field", "value"}, []string{"of", "ids"}},
-	{"rules", []string{"rules"}, nil},
-	{"system", []string{"system", "request"}, nil},
+	{"intent", []string{"verb"}, []string{"args", "actor", "target"}, ""},
+	{"param", []string{"param", "value"}, nil, ""},
+	{"field", []string{"field", "value"}, []string{"of", "ids"}, ""},
+	{"rules", []string{"rules"}, nil, ""},
+	{"system", []string{"system", "request"}, nil, ""},
+	{"belief", []string{"mind"}, nil, "minds"},
+	{"body", []string{"body"}, nil, action.Name},
 }
 
 // ParseProposals reads a JSON list of proposals. It checks their form alone:
@@ -87,7 +98,10 @@ func (p *Proposal) UnmarshalJSON(data []byte) error {
 	if err != nil {
 		return err
 	}
-	read, keys := Proposal{Tick: Untimed}, slices.Concat([]string{"tick", "kind"}, kind.needs, kind.optional)
+	read, keys := Proposal{Tick: Untimed}, slices.Concat(commonKeys, kind.needs, kind.optional)
+	if kind.system != "" {
+		read.Intent, kind.needs = Intent{System: kind.system, Request: takeRequest(kind, members)}, nil
+	}
 	for _, key := range slices.Sorted(maps.Keys(members)) {
 		if !slices.Contains(keys, key) {
 			return fmt.Errorf("the kind %q has no key %q: %s", kind.name, key, suggest.Fix(key, keys))
@@ -103,6 +117,33 @@ func (p *Proposal) UnmarshalJSON(data []byte) error {
 	}
 	*p = read
 	return nil
+}
+
+var commonKeys = []string{"tick", "kind", "frameHash"}
+
+// takeRequest takes out the members that are for a system. The fields of a body may
+// stand among them, or under "body", and its id may be called its label.
+func takeRequest(kind proposalKind, members map[string]json.RawMessage) json.RawMessage {
+	taken := map[string]json.RawMessage{}
+	for _, key := range slices.Sorted(maps.Keys(members)) {
+		if !slices.Contains(commonKeys, key) {
+			taken[key] = members[key]
+			delete(members, key)
+		}
+	}
+	var request any = taken
+	if kind.system == action.Name {
+		if inner := map[string]json.RawMessage{}; len(taken) == 1 && json.Unmarshal(taken["body"], &inner) == nil && inner != nil {
+			taken = inner
+		}
+		if taken["id"] == nil && taken["label"] != nil {
+			taken["id"] = taken["label"]
+			delete(taken, "label")
+		}
+		request = map[string]any{"body": taken}
+	}
+	text, _ := json.Marshal(request) // its parts were read as JSON
+	return text
 }
 
 func kindOfProposal(members map[string]json.RawMessage) (proposalKind, error) {
@@ -141,6 +182,15 @@ func (p *Proposal) set(key string, raw json.RawMessage) (err error) {
 		return p.setTick(raw)
 	case "verb":
 		return name(&in.Verb)
+	case "actor":
+		return name(&p.Actor)
+	case "frameHash":
+		return into(&p.FrameHash, "a hash in quotes")
+	case "target":
+		decoder := json.NewDecoder(bytes.NewReader(raw))
+		if decoder.DisallowUnknownFields(); decoder.Decode(&p.Target) != nil {
+			return errors.New(`"target" must be like {"x": 1, "z": 2}, {"body": "crate"} or {"zone": "door"}`)
+		}
 	case "param":
 		return name(&in.Param)
 	case "field":

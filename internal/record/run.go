@@ -43,6 +43,7 @@ type Run struct {
 
 	keyframes keyframes
 	observers []Observer
+	frames    []seenFrame // the recent ones, oldest first
 }
 
 // Start begins a run. It keeps no keyframes until [Run.KeepKeyframes].
@@ -51,7 +52,9 @@ func Start(ctx context.Context, origin Origin) (*Run, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Run{origin: origin, first: now.Steps(), began: now.Time(), now: now, reached: now.Steps()}, nil
+	r := &Run{origin: origin, first: now.Steps(), began: now.Time(), now: now, reached: now.Steps()}
+	r.noteFrame()
+	return r, nil
 }
 
 // Sim returns the simulation, to read. It is good until the run next changes,
@@ -124,6 +127,8 @@ func (r *Run) admitted(entry Entry, failure error) {
 	r.notify(func(o Observer) { o.Admitted(entry) })
 	if failure == nil && r.now.Steps() > entry.Step {
 		r.arrive()
+	} else if failure == nil {
+		r.noteFrame()
 	}
 }
 
@@ -219,6 +224,9 @@ func (r *Run) catchUp(ctx context.Context, until float64) (bool, error) {
 // nextStop returns the next step at which something is to be done.
 func (r *Run) nextStop() int64 {
 	step := r.now.Steps()
+	if hasActors(r.now.Sim) {
+		return step + 1 // for its frame
+	}
 	stop := r.keyframes.next(step)
 	if r.applied < len(r.entries) {
 		stop = min(stop, r.entries[r.applied].Step)
@@ -232,6 +240,7 @@ func (r *Run) nextStop() int64 {
 // arrive is called at the very end of a step, before any intent that follows it.
 func (r *Run) arrive() {
 	r.keyframes.offer(r)
+	r.noteFrame()
 	step := r.now.Steps()
 	r.notify(func(o Observer) {
 		if o.Next(step-1) == step {

@@ -50,6 +50,8 @@ func (r *Run) jump(ctx context.Context, frame *keyframe) error {
 		r.replace(earlier)
 		r.applied = frame.applied
 	}
+	r.frames = nil
+	r.noteFrame()
 	r.notify(func(o Observer) { o.Moved(r.now.Steps()) })
 	return nil
 }
@@ -66,7 +68,7 @@ func (r *Run) Fork() (*Run, error) {
 		return nil, err
 	}
 	fork := &Run{origin: r.origin, first: r.first, began: r.began, now: now, entries: r.entries, applied: r.applied, keyframes: r.keyframes}
-	fork.keyframes.frames = slices.Clone(r.keyframes.frames)
+	fork.keyframes.frames, fork.frames = slices.Clone(r.keyframes.frames), slices.Clone(r.frames)
 	fork.forgetFuture()
 	return fork, nil
 }
