@@ -132,6 +132,7 @@ export class Studio {
     const { runs, opening } = this.bench.state;
     if (this.greeted && builtin && (opening || builtin !== runs[0]?.builtin)) {
       await this.bench.open({ model: { builtin } }, { play: welcomesMotion() });
+      this.store.setState({ toasts: [] });
     }
   }
 }
