@@ -1,4 +1,4 @@
-import type { FrameHeader, Layer, Marks, RunFrame, Span } from "./protocol";
+import type { FrameHeader, Layer, Marks, RunFrame, Solid, Span } from "./protocol";
 
 /** Reads a frame. Its arrays are views of the message, so nothing is copied. */
 export function decodeFrame(message: ArrayBuffer): RunFrame[] {
@@ -7,10 +7,11 @@ export function decodeFrame(message: ArrayBuffer): RunFrame[] {
   const start = 4 + headerLength;
 
   const bytes = (span: Span): Uint8Array => new Uint8Array(message, start + span.offset, span.length);
+  const floats = (span: Span): Float32Array => new Float32Array(message, start + span.offset, span.length / 4);
   const marks = (packed?: Marks<Span, Span>): Marks | undefined =>
     packed && {
       count: packed.count,
-      geometry: new Float32Array(message, start + packed.geometry.offset, packed.geometry.length / 4),
+      geometry: floats(packed.geometry),
       colors: bytes(packed.colors),
     };
   const layer = ({ image, rects, segments, discs, labels }: Layer<Span, Span>): Layer => ({
@@ -20,9 +21,22 @@ export function decodeFrame(message: ArrayBuffer): RunFrame[] {
     discs: marks(discs),
     labels,
   });
+  const solid = (packed?: Solid<Span, Span>): Solid | undefined =>
+    packed && {
+      ...packed,
+      geometry: floats(packed.geometry),
+      colors: bytes(packed.colors),
+      ids: bytes(packed.ids),
+      flags: bytes(packed.flags),
+      contacts: floats(packed.contacts),
+    };
 
   return header.runs.map((run) => ({
     ...run,
-    drawings: run.drawings.map((drawing) => ({ ...drawing, layers: drawing.layers.map(layer) })),
+    drawings: run.drawings.map((drawing) => ({
+      ...drawing,
+      layers: drawing.layers.map(layer),
+      solid: solid(drawing.solid),
+    })),
   }));
 }

@@ -99,6 +99,8 @@ export interface RunInfo {
   params: ParamInfo[];
   inputs: { name: string; file: string }[];
   kinds: KindInfo[];
+  /** The steps in a second of its own time, if it has bodies. */
+  realTime?: number;
   metrics: string[];
   actions: ActionInfo[];
   keys: KeyBinding[];
@@ -258,8 +260,10 @@ export interface Commands {
   difference: { args: { a: number; b: number }; result: Difference };
   download: { args: { run: number; what: Download }; result: FileData & { type: string; note?: string } };
 
-  /** The most pixels worth sending along a side of a raster. Asks for a fresh frame. */
-  view: { args: { run: number; resolution: number }; result: Nothing };
+  /** The most pixels worth sending along a side of a raster, and whether to send contacts. Asks for a fresh frame. */
+  view: { args: { run: number; resolution?: number; contacts?: boolean }; result: Nothing };
+  /** What a solid's `scenery` names. */
+  scenery: { args: { run: number; scenery: string }; result: Scenery };
   /** The last frame has been drawn, so the next may come. */
   drawn: { args: Nothing; result: Nothing };
 }
@@ -359,15 +363,49 @@ export interface Legend {
   max: number;
 }
 
+export type Triple = [number, number, number];
+
+/** A box (0), a sphere (1) or a capsule along its own y (2). */
+export interface Shape {
+  form: number;
+  pos: Triple;
+  rot: [number, number, number, number];
+  half: Triple;
+}
+
+/** What never moves. */
+export interface Scenery {
+  shapes: Shape[];
+  /** In base64: x, y and z of each corner, as little-endian 32-bit floats. */
+  triangles: string;
+  zones: { name: string; min: Triple; max: Triple }[];
+  note?: string;
+}
+
+/** Bodies in three dimensions, with y up. Each has ten floats: its pos, rot and half. */
+export interface Solid<Floats = Float32Array, Bytes = Uint8Array> extends Marks<Floats, Bytes> {
+  /** The name to ask for it by. Equal names mean equal scenery. */
+  scenery: string;
+  /** The corners of a box round the action. */
+  focus: [Triple, Triple];
+  /** Little-endian, 32 bits each. */
+  ids: Bytes;
+  /** Each body's form, plus 128 if it is asleep. */
+  flags: Bytes;
+  /** x, y, z */
+  contacts: Floats;
+}
+
 export interface Drawing<Floats = Float32Array, Bytes = Uint8Array> {
   kind: string;
-  /** "grid", "agents", "graph", "timeline", "spacetime", or a plugin's. */
+  /** "grid", "agents", "graph", "timeline", "spacetime", "3d", or a plugin's. */
   view: string;
   /** Drawings of one panel share their units and lie on top of each other. */
   panel: number;
   bounds: Box;
   layers: Layer<Floats, Bytes>[];
   legend?: Legend[];
+  solid?: Solid<Floats, Bytes>;
 }
 
 export interface RunFrame<Floats = Float32Array, Bytes = Uint8Array> {

@@ -61,6 +61,7 @@ function RunStage({ engine, info, link: sharedLink, mark }: StageProps): ReactEl
   const [caption, setCaption] = useState<Caption>({ shows: [] });
   const [chosen, setChosen] = useState<Brush>();
   const [centred, setCentred] = useState(false);
+  const [toggled, setToggled] = useState<Settings["toggled"]>({});
   const [refusal, setRefusal] = useState<string>();
 
   const select = useCallback(
@@ -118,7 +119,10 @@ function RunStage({ engine, info, link: sharedLink, mark }: StageProps): ReactEl
   const target = chosen && targets.find((each) => paints(chosen, each));
   const brush = target && chosen;
   const label = labelOf(info, caption);
-  const settings = useMemo((): Settings => ({ info, label, brush, centred }), [info, label, brush, centred]);
+  const settings = useMemo(
+    (): Settings => ({ info, label, brush, centred, toggled }),
+    [info, label, brush, centred, toggled],
+  );
   useEffect(() => scene?.configure(settings), [scene, settings]);
 
   useEffect(() => {
@@ -183,6 +187,15 @@ function RunStage({ engine, info, link: sharedLink, mark }: StageProps): ReactEl
               onClick={() => setChosen(brush ? undefined : targets[0] && brushFor(targets[0], 1))}
             />
           )}
+          {renderer?.toggles?.map(({ name, label, icon: Icon }) => (
+            <Tool
+              key={name}
+              label={label}
+              icon={<Icon />}
+              pressed={toggled[name] ?? false}
+              onClick={() => setToggled({ ...toggled, [name]: !toggled[name] })}
+            />
+          ))}
           <Tool label="Zoom out" icon={<Minus />} onClick={() => scene?.zoom(1 / zoomStep)} />
           <Tool label="Zoom in" icon={<Plus />} onClick={() => scene?.zoom(zoomStep)} />
           <Tool label="Fit the picture" icon={<Maximize />} onClick={() => scene?.fit()} />

@@ -4,6 +4,8 @@ import type { Point } from "./viewport";
 /** What a person can do to a picture. Points are in CSS pixels from its corner. */
 export interface Gestures {
   pan(by: Point): void;
+  /** If there is one, a plain drag or arrow turns. The other buttons, Shift and two fingers still pan. */
+  turn?(by: Point): void;
   zoom(factor: number, about?: Point): void;
   fit(): void;
   tap(at: Point): void;
@@ -29,7 +31,7 @@ function apart(a: Point, b: Point): number {
 export function listen(element: HTMLElement, to: Gestures, signal: AbortSignal): void {
   const pointers = new Map<number, Point>();
   /** "pressed" may yet be a tap, or the start of a pinch. */
-  let state: "pressed" | "panning" | "painting" = "pressed";
+  let state: "pressed" | "panning" | "turning" | "painting" = "pressed";
   const on = <Name extends keyof HTMLElementEventMap>(name: Name, act: (event: HTMLElementEventMap[Name]) => void) =>
     element.addEventListener(name, act, { signal, passive: false });
   const placeOf = (event: MouseEvent): Point => {
@@ -39,12 +41,12 @@ export function listen(element: HTMLElement, to: Gestures, signal: AbortSignal):
   const tap = (at: Point): void => (to.painting() ? to.paint(at, true) : to.tap(at));
 
   on("pointerdown", (event) => {
-    if (event.button > 1) {
+    if (event.button > (to.turn ? 2 : 1)) {
       return;
     }
     element.setPointerCapture(event.pointerId);
     pointers.set(event.pointerId, placeOf(event));
-    state = pointers.size > 1 || event.button === 1 || event.shiftKey ? "panning" : "pressed";
+    state = pointers.size > 1 || event.button > 0 || event.shiftKey ? "panning" : "pressed";
     if (state === "pressed" && to.painting() && event.pointerType !== "touch") {
       state = "painting";
       to.paint(placeOf(event), true);
@@ -60,7 +62,7 @@ export function listen(element: HTMLElement, to: Gestures, signal: AbortSignal):
     }
     pointers.set(event.pointerId, at);
     if (state === "pressed") {
-      state = to.painting() ? "painting" : "panning";
+      state = to.painting() ? "painting" : "turning";
       if (state === "painting") {
         to.paint(before, true);
       }
@@ -73,7 +75,7 @@ export function listen(element: HTMLElement, to: Gestures, signal: AbortSignal):
       const factor = Math.max(apart(at, other), 1) / Math.max(apart(before, other), 1);
       to.zoom(factor, [(at[0] + other[0]) / 2, (at[1] + other[1]) / 2]);
     } else {
-      to.pan([at[0] - before[0], at[1] - before[1]]);
+      ((state === "turning" && to.turn) || to.pan)([at[0] - before[0], at[1] - before[1]]);
     }
   });
 
@@ -83,6 +85,7 @@ export function listen(element: HTMLElement, to: Gestures, signal: AbortSignal):
     }
   });
   on("pointercancel", (event) => pointers.delete(event.pointerId));
+  on("contextmenu", (event) => to.turn && event.preventDefault());
   on("pointerleave", () => to.hover());
 
   on("wheel", (event) => {
@@ -100,8 +103,8 @@ export function listen(element: HTMLElement, to: Gestures, signal: AbortSignal):
       return;
     }
     if (arrow) {
-      const stride = event.shiftKey ? 4 : 48;
-      to.pan([arrow[0] * stride, arrow[1] * stride]);
+      const stride = event.shiftKey && !to.turn ? 4 : 48;
+      ((!event.shiftKey && to.turn) || to.pan)([arrow[0] * stride, arrow[1] * stride]);
     } else if (key === "+" || key === "=" || key === "-") {
       to.zoom(key === "-" ? 1 / zoomStep : zoomStep);
     } else if (key === "0") {

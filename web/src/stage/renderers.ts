@@ -1,3 +1,4 @@
+import { type LucideIcon, Moon, Sparkle } from "lucide-react";
 import type { Box, Drawing, RunInfo } from "../live/protocol";
 import type { SceneMaker } from "./scene";
 import type { Sheet } from "./sheet";
@@ -21,6 +22,10 @@ export interface SceneRenderer {
   noun: string;
   /** Called when first needed, so it may import a big library. */
   load(): Promise<SceneMaker>;
+  /** Whether it wants a drawing of its view. If not, that is drawn as its draw list says. */
+  takes?(drawing: Drawing): boolean;
+  /** Buttons that the stage shows for it. Each starts off. */
+  toggles?: { name: string; label: string; icon: LucideIcon }[];
 }
 
 export type Renderer = FlatRenderer | SceneRenderer;
@@ -44,7 +49,10 @@ export function flatRendererOf(view: string): FlatRenderer {
 }
 
 export function sceneRendererOf(drawings: Drawing[]): SceneRenderer | undefined {
-  return drawings.map(({ view }) => rendererOf(view)).find((renderer) => "load" in renderer);
+  return drawings.flatMap((drawing) => {
+    const renderer = rendererOf(drawing.view);
+    return "load" in renderer && (renderer.takes?.(drawing) ?? true) ? [renderer] : [];
+  })[0];
 }
 
 const borders = 10;
@@ -89,6 +97,16 @@ registerRenderer("spacetime", {
   // The engine keeps past rows as it first sampled them.
   resolution: 1024,
   cell: pixelWidth,
+});
+
+registerRenderer("3d", {
+  noun: "a 3D scene",
+  takes: ({ solid }) => solid !== undefined,
+  load: async () => (await import("./solid/scene")).makeSolidScene,
+  toggles: [
+    { name: "sleep", label: "Show what is asleep", icon: Moon },
+    { name: "contacts", label: "Show contacts", icon: Sparkle },
+  ],
 });
 
 /** Views leave room for 14-pixel text on a picture 800 across. It scales with them, while it can be read. */

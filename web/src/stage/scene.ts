@@ -19,6 +19,8 @@ export interface Settings {
   brush?: Brush;
   /** Whether to keep the followed entity in the middle. */
   centred: boolean;
+  /** Which of its renderer's toggles are on, by name. */
+  toggled: Record<string, boolean>;
 }
 
 /** What the stage gives to a scene. */
