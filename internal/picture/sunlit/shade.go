@@ -66,7 +66,7 @@ func (s *Set) shade(f *face, x, y int, sky geom.Vec) geom.Vec {
 	if f.fixed {
 		for _, zone := range s.zones {
 			if zoneBounds(zone).Grow(width).Holds(geom.Bounds{Min: at, Max: at}) {
-				color = mix(color, rgb(zoneInk), 0.35)
+				color = mix(color, rgb(zoneInk), 0.25)
 			}
 		}
 	}

@@ -110,7 +110,7 @@ func (s *Set) Draw(bodies []plugin.Body, backdrop plugin.Color) plugin.Layer {
 		faint[3] = 0x48
 		layer.Segments = s.appendEdges(layer.Segments, cornersOf(geom.Pose{Pos: b.Centre(), Rot: geom.Upright}, b.Half()), faint)
 		top := s.pixel(s.view.local(geom.Vec{X: b.Centre().X, Y: b.Max.Y, Z: b.Centre().Z}))
-		layer.Labels = append(layer.Labels, plugin.Label{At: top, Text: zone.Name, Align: 0.5, Color: zoneInk})
+		layer.Labels = append(layer.Labels, plugin.Label{At: top, Text: zone.Name, Align: 0.5})
 	}
 	return layer
 }
