@@ -26,7 +26,8 @@ func TestTheSchedulersDifferOnlyInTitleAndKey(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		_, rest, _ := strings.Cut(string(source), "\n")
+		_, rest, _ := strings.Cut(string(source), "\nmodel(")
+		_, rest, _ = strings.Cut(rest, "\n")
 		return strings.Replace(rest, "return job."+key, "", 1)
 	}
 	if want := body("round-robin", "ticket"); body("edf", "deadline") != want || body("priority", "priority") != want {
