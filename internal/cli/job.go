@@ -7,6 +7,7 @@ import (
 
 	"github.com/orrery/orrery/internal/engine"
 	"github.com/orrery/orrery/internal/record"
+	"github.com/orrery/orrery/internal/world/mind"
 )
 
 // A job is a run with the outputs that were asked of it: what run, play and
@@ -86,6 +87,10 @@ func (j *job) result(ctx context.Context, more object) (result object, text stri
 	text = append(result, member{"seconds", fmt.Sprintf("%.3f", seconds)}).lines()
 	if len(metrics) > 0 {
 		text += "\n" + metrics.lines()
+	}
+	if sim.Whole() && sim.System(mind.Name) != nil {
+		minds := mind.Describe(sim)
+		result, text = append(result, member{"minds", minds}), text+beliefLines(minds)
 	}
 	return append(result, member{"metrics", metrics}, member{"seconds", seconds}), text, nil
 }

@@ -30,6 +30,9 @@ func (s *Scene) Model(title string, _ map[string]string) (*ir.Model, error) {
 		}
 		options = append(options, ir.Key("actors", ir.List(actors...)))
 	}
+	if len(s.Minds) > 0 {
+		options = append(options, ir.Key("minds", true))
+	}
 	space := b.Space(physics.Name, options...)
 	space.Name = "scene"
 	bodies, body := b.Agents("bodies", space, nil), ir.Local("body")
