@@ -39,7 +39,7 @@ func weightOf(s *plugin.Solid) int {
 	if s == nil {
 		return 0
 	}
-	return marksInABody*len(s.Bodies) + len(s.Bodies)/16 + min(len(s.Contacts), mostContacts)/2
+	return marksInABody*len(s.Bodies) + len(s.Bodies)/16 + (min(len(s.Contacts), mostContacts)+1)/2
 }
 
 // focusOf returns the box to frame for a panel, or zeros if it has no solid.
@@ -68,6 +68,10 @@ func (p *packer) solid(s *plugin.Solid, focus [2][3]float64, stride int) *solid 
 	if s == nil {
 		return nil
 	}
+	var points []byte
+	for i := 0; i < len(s.Contacts); i += (len(s.Contacts)/mostContacts + 1) * stride {
+		points = appendFloats(points, s.Contacts[i][:]...)
+	}
 	if len(s.Bodies) <= fewMarks {
 		stride = 1
 	}
@@ -90,10 +94,6 @@ func (p *packer) solid(s *plugin.Solid, focus [2][3]float64, stride int) *solid 
 			to[0] |= asleepFlag
 		}
 	})
-	var points []byte
-	for i := 0; i < len(s.Contacts); i += len(s.Contacts)/mostContacts + 1 {
-		points = appendFloats(points, s.Contacts[i][:]...)
-	}
 	at, room := p.reserve(len(points))
 	copy(room, points)
 	out.Contacts = at
