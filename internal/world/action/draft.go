@@ -32,7 +32,7 @@ func (s *System) checkDraft(text []byte) (physics.Body, error) {
 		return b, err
 	}
 	_, notNumber := strconv.ParseInt(b.Label, 10, 64)
-	switch _, taken := s.named(b.Label); {
+	switch _, taken := s.physics.Named(b.Label); {
 	case notNumber == nil || len(b.Label) > longestLabel:
 		return b, fmt.Errorf("the id %.64q must be a name of at most %d bytes, and no number", b.Label, longestLabel)
 	case taken || s.kindNamed(b.Label) >= 0:

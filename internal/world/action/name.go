@@ -3,8 +3,6 @@ package action
 import (
 	"fmt"
 	"slices"
-	"strconv"
-	"strings"
 
 	"github.com/orrery/orrery/internal/physics"
 	"github.com/orrery/orrery/internal/physics/rigid"
@@ -13,37 +11,12 @@ import (
 )
 
 // NameOf returns what a proposal calls a body: its label, or else a name such as "crates[2]".
-func (s *System) NameOf(e plugin.Entity) string {
-	k := s.kinds[e.Kind]
-	if label := k.Label(e.ID); k.Labelled(label) == e.ID {
-		return label
-	}
-	return fmt.Sprintf("%s[%d]", k.Name(), e.ID)
-}
+func (s *System) NameOf(e plugin.Entity) string { return s.physics.NameOf(e) }
 
 // Find returns the living body of a name.
 func (s *System) Find(name string) (plugin.Entity, bool) {
-	e, ok := s.named(name)
+	e, ok := s.physics.Named(name)
 	return e, ok && s.alive(e)
-}
-
-// named returns the entity that a name stands for, alive or not.
-func (s *System) named(name string) (plugin.Entity, bool) {
-	for i, k := range s.kinds {
-		if id := k.Labelled(name); id >= 0 {
-			return plugin.Entity{Kind: i, ID: id}, true
-		}
-	}
-	if id, err := strconv.ParseInt(name, 10, 64); err == nil {
-		return plugin.Entity{ID: id}, true
-	}
-	kind, rest, _ := strings.Cut(name, "[")
-	number, closed := strings.CutSuffix(rest, "]")
-	if i := s.kindNamed(kind); closed && i >= 0 {
-		id, err := strconv.ParseInt(number, 10, 64)
-		return plugin.Entity{Kind: i, ID: id}, err == nil
-	}
-	return nobody, false
 }
 
 func (s *System) kindNamed(name string) int {
@@ -53,7 +26,7 @@ func (s *System) kindNamed(name string) int {
 // Actors lists the living actors, by kind and id.
 func (s *System) Actors() (actors []plugin.Entity) {
 	for _, name := range s.cast {
-		if e, ok := s.named(name); ok && s.alive(e) {
+		if e, ok := s.physics.Named(name); ok && s.alive(e) {
 			actors = append(actors, e)
 		} else if kind := s.kindNamed(name); !ok && kind >= 0 {
 			for e := range s.physics.Bodies(kind) {
@@ -67,14 +40,14 @@ func (s *System) Actors() (actors []plugin.Entity) {
 
 func (s *System) isActor(e plugin.Entity) bool {
 	return slices.ContainsFunc(s.cast, func(name string) bool {
-		named, ok := s.named(name)
+		named, ok := s.physics.Named(name)
 		return ok && named == e || !ok && s.kindNamed(name) == e.Kind
 	})
 }
 
 func (s *System) checkCast() error {
 	for _, name := range s.cast {
-		if _, ok := s.named(name); ok || s.kindNamed(name) >= 0 {
+		if _, ok := s.physics.Named(name); ok || s.kindNamed(name) >= 0 {
 			continue
 		}
 		var names []string
@@ -82,7 +55,7 @@ func (s *System) checkCast() error {
 			names = append(names, k.Name())
 		}
 		return &plugin.Fault{
-			Code: "bad-space", Message: fmt.Sprintf("the actor %q is no kind and no body", name), Fix: suggest.Fix(name, append(names, s.names()...)),
+			Code: "bad-space", Message: fmt.Sprintf("the actor %q is no kind and no body", name), Fix: suggest.Fix(name, append(names, s.physics.Names()...)),
 		}
 	}
 	return nil
@@ -90,17 +63,6 @@ func (s *System) checkCast() error {
 
 // mostOffered bounds the names that a refusal looks through for a near one.
 const mostOffered = 1000
-
-func (s *System) names() (names []string) {
-	for kind := range s.kinds {
-		for e := range s.physics.Bodies(kind) {
-			if names = append(names, s.NameOf(e)); len(names) == mostOffered {
-				return names
-			}
-		}
-	}
-	return names
-}
 
 // actor finds an actor by its name, which a world with one actor may leave out.
 func (s *System) actor(name string) (plugin.Entity, error) {

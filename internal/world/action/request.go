@@ -76,7 +76,7 @@ func (s *System) intend(v verb.Verb, actorName string, target verb.Target) (*tas
 		at.zone, err = s.zone(target.Zone)
 	case verb.Body:
 		if at.body, found = s.Find(target.Body); !found {
-			err = fmt.Errorf("unknown body %.64q: %s", target.Body, suggest.Fix(target.Body, s.names()))
+			err = fmt.Errorf("unknown body %.64q: %s", target.Body, suggest.Fix(target.Body, s.physics.Names()))
 		}
 	}
 	if err != nil {
