@@ -33,10 +33,16 @@ export class Rig {
     return Math.max(this.focus.getSize(new Vector3()).length() / 2, 1e-6);
   }
 
-  fit([low, high]: [Triple, Triple]): void {
-    this.focus.set(new Vector3(...low), new Vector3(...high)).getCenter(this.target);
+  /** Shows the whole of a box, from the first angle. */
+  fit(corners: [Triple, Triple]): void {
     this.angle.copy(firstAngle);
     this.zoom = 1;
+    this.frame(corners);
+  }
+
+  /** Looks at another box, with the same angle and zoom. */
+  frame([low, high]: [Triple, Triple]): void {
+    this.focus.set(new Vector3(...low), new Vector3(...high)).getCenter(this.target);
     this.changed();
   }
 
@@ -75,7 +81,8 @@ export class Rig {
     const { projection, radius } = this;
     const half = this.halfHeight(aspect);
     const parallel = projection !== "perspective";
-    const distance = parallel ? 8 * radius : half / slope;
+    // In parallel it stands far off, to be outside a wide floor.
+    const distance = parallel ? 200 * radius : half / slope;
     const camera = parallel
       ? new OrthographicCamera(-half * aspect, half * aspect, half, -half, 0, 2 * distance)
       : new PerspectiveCamera(fieldOfView, aspect, distance / 50, 4 * distance + 20 * radius);

@@ -1,5 +1,5 @@
 import { EngineError } from "../../live/engine";
-import type { RunFrame } from "../../live/protocol";
+import type { RunFrame, Solid } from "../../live/protocol";
 import { listen } from "../gestures";
 import type { StageLink } from "../link";
 import { ignore } from "../refusal";
@@ -8,7 +8,13 @@ import { locate, type Troupe } from "./bodies";
 import { Rig } from "./rig";
 import { SolidView } from "./view";
 
-const rigs = new WeakMap<StageLink, { rig: Rig; subject?: string }>();
+/** The camera of linked stages, and the run that it was set up for. */
+interface Shared {
+  rig: Rig;
+  run?: number;
+}
+
+const rigs = new WeakMap<StageLink, Shared>();
 
 /** The bodies of the first space that has any drawn. */
 export function troupesOf({ drawings }: RunFrame): Troupe[] {
@@ -20,11 +26,13 @@ export function troupesOf({ drawings }: RunFrame): Troupe[] {
 class SolidScene implements Scene {
   private readonly view: SolidView;
   private readonly life = new AbortController();
-  private readonly shared: { rig: Rig; subject?: string };
+  private readonly shared: Shared;
   private settings?: Settings;
   private frame?: RunFrame;
   /** The name of the scenery that was last asked for. */
   private scenery?: string;
+  /** The focus at step 0, once that has been seen. */
+  private start?: string;
 
   constructor(private readonly host: SceneHost) {
     this.shared = rigs.get(host.link) ?? { rig: new Rig() };
@@ -72,14 +80,9 @@ class SolidScene implements Scene {
     if (!solid) {
       return;
     }
+    this.aim(frame, solid);
     this.frame = frame;
     this.fetch(solid.scenery);
-    // The camera holds still through a run and its forks, and is fitted anew to another start.
-    const subject = frame.status.step === 0 ? `${solid.scenery} ${solid.focus}` : shared.subject;
-    if (subject !== shared.subject || !subject?.startsWith(solid.scenery)) {
-      shared.subject = subject?.startsWith(solid.scenery) ? subject : solid.scenery;
-      shared.rig.fit(solid.focus);
-    }
     const ringed = frame.status.followed;
     const followed = settings?.centred && locate(troupes, ringed);
     if (followed) {
@@ -103,6 +106,19 @@ class SolidScene implements Scene {
   dispose(): void {
     this.life.abort();
     this.view.dispose();
+  }
+
+  /** The camera holds still through a run and its forks, until a restart sets another scene. */
+  private aim({ status }: RunFrame, { focus, scenery }: Solid): void {
+    const { shared, frame, host } = this;
+    const start = status.step === 0 ? focus.join() : this.start;
+    if (!frame && !this.settings?.info.fork && shared.run !== host.run) {
+      shared.run = host.run;
+      shared.rig.fit(focus);
+    } else if (frame && (troupesOf(frame)[0]?.solid.scenery !== scenery || start !== this.start)) {
+      shared.rig.frame(focus);
+    }
+    this.start = start;
   }
 
   private fetch(name: string): void {

@@ -45,7 +45,7 @@ export class SolidView {
   private readonly ring = document.createElement("div");
   private readonly renderer: WebGLRenderer;
   private readonly scene = new Scene();
-  private readonly sun = new DirectionalLight("#fff6e8", 2.6);
+  private readonly sun = new DirectionalLight("#fff6e8", 2.3);
   private readonly fog = new Fog("black");
   private readonly bodies = new Shapes();
   private readonly contacts = new Points(
@@ -84,7 +84,7 @@ export class SolidView {
     sun.castShadow = true;
     sun.shadow.mapSize.set(shadowSide, shadowSide);
     this.contacts.frustumCulled = false;
-    scene.add(new HemisphereLight("#dfe8ff", "#77706c", 1.25), sun, sun.target, this.bodies, this.contacts);
+    scene.add(new HemisphereLight("#dfe8ff", "#8c8580", 1.6), sun, sun.target, this.bodies, this.contacts);
     this.observer.observe(canvas);
     this.unsubscribe = rig.subscribe(() => this.redraw());
   }
