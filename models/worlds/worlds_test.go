@@ -107,7 +107,7 @@ func TestTheWatcherIsFooledThenMissesTheGemAndBringsItBack(t *testing.T) {
 	g := start(t, "watcher")
 	must(t, g.play(solution(t, "watcher")...))
 	story := []any{g.gemIs()}
-	must(t, g.play(parse(t, `[{"verb": "move", "target": {"x": 1, "z": 1.75}}]`)...))
+	must(t, g.play(parse(t, `[{"verb": "move", "actor": "player", "target": {"x": 1, "z": 1.75}}]`)...))
 	for range 1800 {
 		if g.wait(1); g.gemIs() != story[len(story)-1] && g.gemIs() != "" {
 			story = append(story, g.gemIs())

@@ -56,6 +56,15 @@ func TestAMindSeesWhatIsWithinSightAndNotHidden(t *testing.T) {
 	}
 }
 
+func TestAMeshHides(t *testing.T) {
+	model := modeltest.Compile(t, room(`meshes = [mesh(input("screen", "testdata/screen.obj"), pos = vec(param("x", 2.0), 0, 0))],`))
+	for x, sees := range map[float64]int{2: 0, 5: 1} {
+		if m := only(t, modeltest.Start(t, model, 1, modeltest.Params{"x": x}).Advance(1)); len(m.Sees) != sees {
+			t.Errorf("with the mesh at %v, it sees %v", x, m.Sees)
+		}
+	}
+}
+
 func put(t *testing.T, run *modeltest.Run, id int64, x, z float64) *modeltest.Run {
 	t.Helper()
 	must(t, run.SetField(t.Context(), "b", "pos.x", x, id))

@@ -88,8 +88,8 @@ func newSystem(host plugin.Host) (plugin.System, error) {
 	if !ok {
 		return nil, errors.New("another plugin has replaced the physics")
 	}
-	if _, err := host.Options().Bool(Name); err != nil {
-		return nil, err
+	if on, err := host.Options().Bool(Name); err != nil || !on {
+		return nil, errors.New("minds must be True or False, and cannot follow a param: let a param set the field sight")
 	}
 	s := &System{host: host, physics: bodies, zones: bodies.Space().Zones}
 	s.actions, _ = host.System(action.Name).(*action.System)

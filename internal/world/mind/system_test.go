@@ -2,13 +2,17 @@ package mind_test
 
 import (
 	"bytes"
+	"os"
 	"reflect"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/orrery/orrery"
 	"github.com/orrery/orrery/internal/modeltest"
+	"github.com/orrery/orrery/internal/world/action"
 	"github.com/orrery/orrery/internal/world/mind"
+	"github.com/orrery/orrery/internal/world/verb"
 )
 
 func must(t testing.TB, err error) {
@@ -128,5 +132,36 @@ func TestAWorldFileGivesSightGoalsAndAuthoredBeliefs(t *testing.T) {
 	if b := find(m, "gem", "at"); m.Body != "guard" || m.Sight != 8 || !slices.Equal(m.Sees, []string{"bell"}) || !slices.Equal(m.Goals, goals) ||
 		*b != (mind.Belief{Subject: mind.Subject{Body: "gem"}, Key: "at", Value: "cellar", Confidence: 0.5, Source: 1, Trust: "authored"}) {
 		t.Errorf("the mind is %+v", m)
+	}
+}
+
+func TestActionsAreEpisodesAndMeetGoals(t *testing.T) {
+	run := modeltest.Start(t, modeltest.Load(t, "testdata/vault.json"), 1, nil)
+	act := func(name string, target verb.Target, steps int64) mind.Mind {
+		v, err := verb.Find(verb.Builtins(), name)
+		must(t, err)
+		must(t, run.Propose(t.Context(), action.Name, action.Request{Verb: v, Target: target}))
+		return only(t, run.Advance(steps))
+	}
+	m := act("use", verb.Target{Body: "bell"}, 1)
+	did := slices.IndexFunc(m.Episodes, func(e mind.Episode) bool { return e.Kind == "did" && e.Verb == "use" && e.Body == "bell" && e.Tick == 1 })
+	if did < 0 || m.Goals[0].Met || !m.Goals[1].Met {
+		t.Errorf("after use, the mind is %+v", m)
+	}
+	act("move", verb.Target{Zone: "porch"}, 256)
+	m = act("move", verb.Target{X: new(-2.0), Z: new(1.0)}, 256)
+	if !m.Goals[0].Met || find(m, "guard", "at").Value != "" || find(m, "porch", "visited") == nil || find(m, "gem", "at").Value != "safe" {
+		t.Errorf("after a walk to the porch and back, the mind is %+v", m)
+	}
+}
+
+func TestTheManualsPlayerIsFooledUntilItPeeks(t *testing.T) {
+	manual, err := os.ReadFile("../../../docs/minds.md")
+	must(t, err)
+	_, source, _ := strings.Cut(string(manual), "```python")
+	source, _, _ = strings.Cut(source, "```")
+	run := start(t, source)
+	if run.Advance(8).Number("fooled") != 1 || run.Advance(248).Number("fooled") != 0 {
+		t.Errorf("at step %d, the mind is %+v", run.Steps(), only(t, run))
 	}
 }
