@@ -122,9 +122,10 @@ func (s *scanner) quoted() (text string) {
 		return ""
 	}
 	for i, escaped := s.at+1, false; i < len(s.text) && s.text[i] != '\n'; i++ {
-		if s.text[i] == '\\' {
+		switch s.text[i] {
+		case '\\':
 			i, escaped = i+1, true
-		} else if s.text[i] == '"' {
+		case '"':
 			if text = s.text[s.at+1 : i]; escaped && json.Unmarshal([]byte(s.text[s.at:i+1]), &text) != nil {
 				s.problem = `this text has a backslash that escapes nothing: write \\, or / in a path`
 				return ""
