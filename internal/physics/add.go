@@ -2,10 +2,10 @@ package physics
 
 import "github.com/orrery/orrery/plugin"
 
-// Add makes a dynamic body in the first kind. The world has it once the run catches up.
-func (s *System) Add(b Body) plugin.Entity {
-	k := s.kinds[0]
-	e, f := plugin.Entity{ID: k.Spawn()}, b.fields()
+// Add makes a dynamic body of a kind. The world has it once the run catches up.
+func (s *System) Add(kind int, b Body) plugin.Entity {
+	k := s.kinds[kind]
+	e, f := plugin.Entity{Kind: kind, ID: k.Spawn()}, b.fields()
 	k.locate(&k.now)
 	slot := k.Slot(e.ID)
 	for i, value := range f.floats {

@@ -66,13 +66,21 @@ func overlapping(b physics.Body, load rigid.Body) bool {
 	return sunk(&touch)
 }
 
+// add puts a draft in the first kind that is not one of actors, if there is any.
 func (s *System) add(b physics.Body) {
-	s.drafted = append(s.drafted, drafted{s.physics.Add(b), b.Label})
+	kind := slices.IndexFunc(s.kinds, func(k plugin.Population) bool { return !slices.Contains(s.cast, k.Name()) })
+	e := s.physics.Add(max(kind, 0), b)
+	i, _ := s.draftOf(e)
+	s.drafted = slices.Insert(s.drafted, i, drafted{e, b.Label})
+}
+
+func (s *System) draftOf(e plugin.Entity) (int, bool) {
+	return slices.BinarySearchFunc(s.drafted, e, func(d drafted, e plugin.Entity) int { return compare(d.entity, e) })
 }
 
 // Label implements [plugin.Labeller].
 func (s *System) Label(e plugin.Entity) string {
-	if i, ok := slices.BinarySearchFunc(s.drafted, e, func(d drafted, e plugin.Entity) int { return compare(d.entity, e) }); ok {
+	if i, ok := s.draftOf(e); ok {
 		return s.drafted[i].label
 	}
 	return ""
