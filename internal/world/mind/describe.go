@@ -113,9 +113,10 @@ func (s *System) describeBelief(b belief) Belief {
 	if b.subject.sort == aZone {
 		d.Subject = Subject{Zone: d.Subject.Body}
 	}
-	if b.value.sort == aTick {
+	switch b.value.sort {
+	case aTick:
 		d.Value = b.value.n
-	} else if b.value.sort == unknown {
+	case unknown:
 		d.Value = nil
 	}
 	return d

@@ -93,7 +93,7 @@ func number[T ~uint8 | ~int | ~int64](c *codec, n *T, limit int64) {
 func list[T any](c *codec, items *[]T, most int64, each func(*T)) {
 	count := len(*items)
 	number(c, &count, most+1)
-	for i := 0; i < count && !(c.reading && c.bad); i++ {
+	for i := 0; i < count && (!c.reading || !c.bad); i++ {
 		if c.reading {
 			*items = append(*items, *new(T))
 		}

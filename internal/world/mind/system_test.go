@@ -144,7 +144,9 @@ func TestActionsAreEpisodesAndMeetGoals(t *testing.T) {
 		return only(t, run.Advance(steps))
 	}
 	m := act("use", verb.Target{Body: "bell"}, 1)
-	did := slices.IndexFunc(m.Episodes, func(e mind.Episode) bool { return e.Kind == "did" && e.Verb == "use" && e.Body == "bell" && e.Tick == 1 })
+	did := slices.IndexFunc(m.Episodes, func(e mind.Episode) bool {
+		return e.Kind == "did" && e.Verb == "use" && e.Body == "bell" && e.Tick == 1
+	})
 	if did < 0 || m.Goals[0].Met || !m.Goals[1].Met {
 		t.Errorf("after use, the mind is %+v", m)
 	}
