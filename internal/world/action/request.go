@@ -68,13 +68,14 @@ func (s *System) intend(v verb.Verb, actorName string, target verb.Target) (*tas
 	if err != nil {
 		return nil, err
 	}
-	at, found := aim{kind: target.Kind(), body: nobody, zone: -1}, true
+	at := aim{kind: target.Kind(), body: nobody, zone: -1}
 	switch at.kind {
 	case verb.Point:
 		at.point = geom.Vec{X: *target.X + 0, Z: *target.Z + 0}
 	case verb.Zone:
 		at.zone, err = s.zone(target.Zone)
 	case verb.Body:
+		var found bool
 		if at.body, found = s.Find(target.Body); !found {
 			err = fmt.Errorf("unknown body %.64q: %s", target.Body, suggest.Fix(target.Body, s.physics.Names()))
 		}
