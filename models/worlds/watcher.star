@@ -11,7 +11,7 @@ things = bodies("bodies", temple)
 beat = state(stop = 0, leave_at = 0.0)
 score = state(won = False)
 
-# Its beat, as x and z, and the way to the door of the den.
+# Places, as x and z. From the yard it can see both the shrine and the den.
 POST, DOOR, DESK, SHRINE, YARD = (1.0, -1.5), (2.25, -1.25), (2.25, 0.75), (-1.5, -1.5), (-0.25, 1.25)
 BEAT = [POST, DOOR, DESK, DOOR]
 
@@ -23,7 +23,8 @@ def way(me, to):
 
 def walk(me, to):
     """Takes a short stride, so that it can soon change its mind. False if the way is barred."""
-    return me.propose("move", at = me.pos + unit(way(me, to)) * min(length(way(me, to)), 1.0)) == ""
+    far = length(way(me, to))
+    return far < 0.05 or me.propose("move", at = me.pos + unit(way(me, to)) * min(far, 1.0)) == ""
 
 def patrol(me):
     stop = place(BEAT[beat.stop])

@@ -1,7 +1,10 @@
 package worlds_test
 
 import (
+	"errors"
+	"fmt"
 	"math"
+	"math/rand/v2"
 	"os"
 	"slices"
 	"strings"
@@ -93,6 +96,29 @@ func TestTheStraightWayUpIsTooHigh(t *testing.T) {
 	} {
 		if err := start(t, name).play(parse(t, moves)...); err == nil || !strings.Contains(err.Error(), "too high") {
 			t.Errorf("%s: %v", name, err)
+		}
+	}
+}
+
+func TestAPlayerWhoTriesAnythingStaysInside(t *testing.T) {
+	for _, model := range worlds.Plugin().Models {
+		g, luck, admitted := start(t, model.Name), rand.New(rand.NewPCG(1, 2)), 0
+		must(t, g.play(solution(t, model.Name)...)) // which ends where it is highest
+		for range 400 {
+			verb, target := []string{"move", "climb", "climb", "drop"}[luck.IntN(4)], fmt.Sprintf(`"x": %.1f, "z": %.1f`, 7*luck.Float64()-3.5, 6*luck.Float64()-3)
+			if luck.IntN(8) == 0 {
+				verb, target = "pick-up", `"body": "0"` // the crate or the gem
+			}
+			err := g.play(parse(t, `[{"verb": "`+verb+`", "actor": "player", "target": {`+target+`}}]`)...)
+			if _, refused := errors.AsType[*engine.Refusal](err); !refused {
+				must(t, err)
+				admitted++
+			}
+		}
+		for bodies, i := g.Sim().Kinds()[0], 0; i < bodies.Len(); i++ {
+			if at := bodies.Point(i); at[1] < 0 || math.Abs(at[0]) > 3 || math.Abs(at[2]) > 2.7 || admitted < 30 {
+				t.Errorf("%s: after %d actions, %s is at %v", model.Name, admitted, bodies.Label(i), at)
+			}
 		}
 	}
 }
