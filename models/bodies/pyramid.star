@@ -1,7 +1,7 @@
 model("Pyramid", about = "A pyramid of crates stands and falls asleep, until a heavy ball is thrown at it.", steps = 448)
 
 levels = param("levels", 7, min = 1, max = 16, about = "The number of square layers.")
-speed = param("speed", 22.0, min = 0.0, max = 60.0, about = "Of the ball, in metres a second. At 0 it is not thrown.")
+speed = param("speed", 17.0, min = 0.0, max = 60.0, about = "Of the ball, in metres a second. At 0 it is not thrown.")
 weight = param("weight", 8.0, min = 0.1, max = 50.0, about = "The ball's density, where that of a crate is 1.")
 
 PITCH = 1.05  # metres between the centres of crates

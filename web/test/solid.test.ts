@@ -8,10 +8,10 @@ import { openStudio, type Studio } from "./harness";
 // The ball starts in the middle of the picture, behind a wall, and falls out of it.
 const drop = `model("Drop", steps = 64)
 room = physics(
-    colliders = [box(vec(0, -0.5, 0), vec(3, 0.5, 3)), box(vec(0, 3.5, 2.9), vec(3, 3.5, 0.1))],
-    zones = [zone("<b>pit</b>", vec(-1, 0, -1), vec(1, 1, 1))],
+    colliders = [box(vec(0, -0.05, 0), vec(3, 0.05, 3)), box(vec(0, 3.5, 2.9), vec(3, 3.5, 0.1))],
+    zones = [zone("<b>pit</b>", vec(-3, 0, -3), vec(3, 0.2, 2))],
 )
-balls = bodies("balls", room, count = 1, shape = "sphere", size = vec(0.8, 0.8, 0.8), pos = vec(0, 3, 0))
+balls = bodies("balls", room, count = 1, shape = "sphere", size = vec(0.6, 0.6, 0.6), pos = vec(0, 2.1, 0))
 show(balls, color = "red")
 `;
 
@@ -59,7 +59,7 @@ test("a body is drawn and picked through a wall, and follows the scrubber", asyn
   expect(await redAt(canvas)).toBeCloseTo(0.5, 1);
 
   await canvas.click();
-  await expect.poll(() => card.getByLabel("pos.y").inputValue()).toBe("3");
+  await expect.poll(() => card.getByLabel("pos.y").inputValue()).toBe("2.1");
   await canvas.press("Escape");
   await card.waitFor({ state: "detached" });
 
@@ -70,4 +70,18 @@ test("a body is drawn and picked through a wall, and follows the scrubber", asyn
   await page.getByRole("slider", { name: "Timeline" }).press("Home");
   await expect.poll(step).toBe("0");
   expect(await redAt(canvas)).toBeCloseTo(0.5, 1);
+});
+
+test("without WebGL, the stage says so and the run goes on", async () => {
+  const { page } = studio;
+  await page.addInitScript(() => {
+    const real = HTMLCanvasElement.prototype.getContext;
+    HTMLCanvasElement.prototype.getContext = function (this: HTMLCanvasElement, ...args: Parameters<typeof real>) {
+      return args[0].startsWith("webgl") ? null : real.apply(this, args);
+    } as typeof real;
+  });
+  await page.reload();
+  await page.getByRole("alert").filter({ hasText: "no WebGL" }).waitFor();
+  await page.getByRole("button", { name: /^Step( \(.*)?$/ }).click();
+  await expect.poll(() => page.getByTestId("step").getAttribute("data-value")).toBe("1");
 });

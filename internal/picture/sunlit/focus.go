@@ -87,17 +87,23 @@ func action(solids []*plugin.Solid) (subjects, setting []geom.Bounds) {
 			}
 		}
 	}
-	spread := math.Inf(1)
-	if len(subjects) > 0 {
-		spread = longest(union(slices.Values(subjects)))
+	spread, ceiling := math.Inf(1), math.Inf(1)
+	if all := union(slices.Values(subjects)); len(subjects) > 0 {
+		spread = longest(all)
+		ceiling = all.Max.Y + spread/4
 	}
-	for _, piece := range pieces {
+	for i, piece := range pieces {
 		b, widest := union(piece), float64(widestOther)
 		if half := b.Half(); half.Y < min(half.X, half.Z)/8 {
 			widest = widestFloor
 		}
-		if longest(b) <= widest*spread {
+		switch {
+		case longest(b) > widest*spread:
+		case i >= len(scenery.Shapes):
 			setting = slices.AppendSeq(setting, piece)
+		case b.Min.Y < ceiling:
+			b.Max.Y = min(b.Max.Y, ceiling) // a tall wall may run out of the picture
+			setting = append(setting, b)
 		}
 	}
 	if len(subjects)+len(setting) == 0 {

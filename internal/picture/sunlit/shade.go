@@ -70,10 +70,10 @@ func (s *Set) shade(f *face, x, y int, sky geom.Vec) geom.Vec {
 			}
 		}
 	}
-	light := 0.5 + 0.1*normal.Y + 0.07*normal.X
+	light := 0.58 + 0.1*normal.Y + 0.07*normal.X
 	if facing := normal.Dot(toSun); facing > 0 {
 		// Looking from a little above the surface keeps it from shading itself.
-		light += 0.55 * facing * s.sun.open(at.AddScaled(2.5/s.sun.zoom, normal))
+		light += 0.45 * facing * s.sun.open(at.AddScaled(2.5/s.sun.zoom, normal))
 	}
 	return mix(color.Scale(light), sky, fade*fade*(3-2*fade))
 }

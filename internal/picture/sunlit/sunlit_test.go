@@ -82,11 +82,11 @@ func TestABodyShadesTheFloorOnTheSideAwayFromTheSun(t *testing.T) {
 	}
 }
 
-func TestTheFocusLeavesOutAWideFloorAndWhatFellOffIt(t *testing.T) {
+func TestTheFocusLeavesOutAWideFloorWhatFellOffItAndTheTopOfATallPost(t *testing.T) {
 	fallen := plugin.Body{Shape: box([3]float64{300, -90, 0}, [3]float64{1, 1, 1})}
 	post := box([3]float64{3, 2, 0}, [3]float64{0.5, 2, 0.5})
 	low, high := Focus([]*plugin.Solid{{Scenery: &plugin.Scenery{Shapes: []plugin.Shape{floor, post}}, Bodies: []plugin.Body{crate, fallen}}})
-	if low != [3]float64{-1, 0, -1} || high != [3]float64{3.5, 4, 1} {
+	if low != [3]float64{-1, 0, -1} || high != [3]float64{3.5, 2.5, 1} {
 		t.Errorf("it is from %v to %v", low, high)
 	}
 }
