@@ -13,29 +13,69 @@ func rgb(c plugin.Color) geom.Vec {
 
 func mix(a, b geom.Vec, share float64) geom.Vec { return a.AddScaled(share, b.Sub(a)) }
 
-// develop gives each pixel the mean of its samples. Those of one face are shaded once.
+// develop turns the samples into pixels.
 func (s *Set) develop(backdrop plugin.Color) *plugin.Image {
 	columns, rows := s.view.w/fine, s.view.h/fine
 	img := &plugin.Image{Box: plugin.Box{W: float64(columns), H: float64(rows)}, Columns: columns, Rows: rows, Pixels: make([]byte, 0, 4*columns*rows)}
 	sky := rgb(backdrop)
 	for row := range rows {
 		for column := range columns {
-			var sum, color geom.Vec
-			last := int32(-1)
-			for i := range fine * fine {
-				x, y := fine*column+i%fine, fine*row+i/fine
-				if face := s.view.faces[y*s.view.w+x]; face != last {
-					if last, color = face, sky; face != 0 {
-						color = s.shade(&s.faces[face], x, y, sky)
-					}
-				}
-				sum = sum.Add(color)
-			}
-			sum = sum.Scale(1.0 / (fine * fine)).Min(even(255))
-			img.Pixels = append(img.Pixels, uint8(sum.X), uint8(sum.Y), uint8(sum.Z), 255)
+			color := s.colorAt(column, row, sky)
+			img.Pixels = append(img.Pixels, color[:]...)
 		}
 	}
 	return img
+}
+
+// colorAt returns the mean of a pixel's samples. Those of one face are shaded once.
+func (s *Set) colorAt(column, row int, sky geom.Vec) plugin.Color {
+	x, y, w := fine*column, fine*row, s.view.w
+	first, plain := s.view.faces[y*w+x], true
+	for i := range fine * fine {
+		plain = plain && s.view.faces[(y+i/fine)*w+x+i%fine] == first
+	}
+	known := &s.known[row*(w/fine)+column]
+	if plain = plain && first != 0 && int(first) < s.fixed; plain && known.color[3] != 0 && !s.shaded[known.tile] {
+		return known.color
+	}
+	var sum, color geom.Vec
+	last := int32(-1)
+	for i := range fine * fine {
+		if face := s.view.faces[(y+i/fine)*w+x+i%fine]; face != last {
+			if last, color = face, sky; face != 0 {
+				color = s.shade(&s.faces[face], x+i%fine, y+i/fine, sky)
+			}
+		}
+		sum = sum.Add(color)
+	}
+	sum = sum.Scale(1.0 / (fine * fine)).Min(even(255))
+	mean := plugin.Color{uint8(sum.X), uint8(sum.Y), uint8(sum.Z), 255}
+	if plain {
+		at, _ := s.view.point(x, y)
+		at = s.sun.project(s.sun.local(at))
+		if tile := tileOf(at.Y)*tiles + tileOf(at.X); !s.shaded[tile] {
+			*known = pixel{mean, int32(tile)}
+		}
+	}
+	return mean
+}
+
+func tileOf(sample float64) int {
+	if !(sample > 0) {
+		return 0
+	}
+	return int(min(sample*tiles/shadowSide, tiles-1))
+}
+
+// shadeTiles marks where a shape may cast its shadow.
+func (s *Set) shadeTiles(shape *plugin.Shape) {
+	const blur = 6 // samples by which a look at the film may stray
+	at, reach := s.sun.project(s.sun.local(vec(shape.Pos))), vec(shape.Half).Len()*s.sun.zoom+blur
+	for y := tileOf(at.Y - reach); y <= tileOf(at.Y+reach); y++ {
+		for x := tileOf(at.X - reach); x <= tileOf(at.X+reach); x++ {
+			s.shaded[y*tiles+x] = true
+		}
+	}
 }
 
 func (s *Set) shade(f *face, x, y int, sky geom.Vec) geom.Vec {

@@ -15,6 +15,8 @@ const (
 	// fine is how many samples lie along the side of a pixel.
 	fine       = 2
 	shadowSide = 1536
+	// The sun's film is so many tiles along a side.
+	tiles = 96
 )
 
 // The studio's scene starts with the same directions and colours.
@@ -38,6 +40,12 @@ type face struct {
 	fixed bool
 }
 
+// A pixel is the colour of some scenery that no body shadows, or else is clear.
+type pixel struct {
+	color plugin.Color
+	tile  int32
+}
+
 // A Set is some scenery, a camera and a sun, ready for bodies.
 type Set struct {
 	zones    []plugin.Zone
@@ -50,6 +58,10 @@ type Set struct {
 	view, sun           film
 	faces               []face
 	fixed               int
+
+	// A pixel of scenery is shaded once, and again only if a body may shadow its tile.
+	known  []pixel
+	shaded [tiles * tiles]bool
 }
 
 // New returns a set of so many pixels, whose camera suits all of some solids of
@@ -86,7 +98,7 @@ func New(solids []*plugin.Solid, columns, rows int) *Set {
 	}
 	s.emptyView.copyOf(&s.view)
 	s.emptySun.copyOf(&s.sun)
-	s.fixed = len(s.faces)
+	s.fixed, s.known = len(s.faces), make([]pixel, columns*rows)
 	return s
 }
 
@@ -95,9 +107,11 @@ func (s *Set) Draw(bodies []plugin.Body, backdrop plugin.Color) plugin.Layer {
 	s.view.copyOf(&s.emptyView)
 	s.sun.copyOf(&s.emptySun)
 	s.faces = s.faces[:s.fixed]
+	clear(s.shaded[:])
 	for i := range bodies {
 		if body := &bodies[i]; body.Color[3] > 0 {
 			s.shape(face{shape: &body.Shape, color: body.Color})
+			s.shadeTiles(&body.Shape)
 		}
 	}
 	layer := plugin.Layer{Image: s.develop(backdrop)}

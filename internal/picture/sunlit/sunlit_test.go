@@ -1,6 +1,7 @@
 package sunlit
 
 import (
+	"bytes"
 	"math"
 	"math/rand/v2"
 	"testing"
@@ -79,6 +80,18 @@ func TestABodyShadesTheFloorOnTheSideAwayFromTheSun(t *testing.T) {
 	behind := geom.Vec{X: -toSun.X / toSun.Y * 2, Y: 0.02, Z: -toSun.Z / toSun.Y * 2}
 	if shaded, lit := s.sun.open(behind), s.sun.open(behind.Mul(geom.Vec{X: -1, Y: 1, Z: -1})); shaded != 0 || lit < 0.99 {
 		t.Errorf("the sun reaches %v behind it and %v in front", shaded, lit)
+	}
+}
+
+func TestAPictureDoesNotDependOnThoseDrawnBefore(t *testing.T) {
+	ball := plugin.Body{Shape: box([3]float64{-3, 3, 1}, [3]float64{1, 1, 1}), Color: red}
+	ball.Form = plugin.SphereForm
+	solids := []*plugin.Solid{{Scenery: &plugin.Scenery{Shapes: []plugin.Shape{floor}}, Bodies: []plugin.Body{crate, ball}}}
+	used := New(solids, 160, 120)
+	for i, bodies := range [][]plugin.Body{{crate}, {ball}, nil, {crate, ball}} {
+		if !bytes.Equal(used.Draw(bodies, black).Image.Pixels, New(solids, 160, 120).Draw(bodies, black).Image.Pixels) {
+			t.Errorf("picture %d differs from that of a new set", i)
+		}
 	}
 }
 
