@@ -1,3 +1,4 @@
+# The gully gathers the boulders into a stream. More `grip` slows it.
 model("Avalanche", about = "Boulders tumble down a gully and spread over the plain below.", steps = 640)
 
 count = param("count", 100, min = 1, max = 2000, about = "The number of boulders.")

@@ -1,3 +1,4 @@
+# A wave runs out along the spiral. At a `gap` of 1.4, only the first falls.
 model("Dominoes", about = "One push runs along a spiral of dominoes, unless they stand too far apart.", steps = 1280)
 
 count = param("count", 90, min = 2, max = 1000, about = "The number of dominoes.")

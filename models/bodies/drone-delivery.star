@@ -1,3 +1,4 @@
+# Rules give only thrust and torque. Routes cross over the wall, and with `caution` 0 the drones collide there.
 model("Drone delivery", about = "Drones fly parcels over a wall, and keep out of each other's way or collide.", steps = 2560)
 
 fleet = param("drones", 4, min = 1, max = 8, about = "The number of drones.")

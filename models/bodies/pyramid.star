@@ -1,3 +1,4 @@
+# The crates sleep until the ball, thrown at step 64, wakes them.
 model("Pyramid", about = "A pyramid of crates stands and falls asleep, until a heavy ball is thrown at it.", steps = 448)
 
 levels = param("levels", 7, min = 1, max = 16, about = "The number of square layers.")
