@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
 
 	"github.com/orrery/orrery/internal/explore"
 	"github.com/orrery/orrery/internal/record"
@@ -37,9 +38,8 @@ nothing breaks in any state that it can reach.`,
 	flags := command.Flags()
 	flags.SortFlags = false
 	flags.Var(fileName(&e.log), "log", "write the witness to `FILE` (default: the model's name and -witness.log)")
-	flags.Var(integer(&e.options.States, 1, explore.MostStates), "max-states", "give up after `N` states (default 1e6)")
+	addBudgetFlags(flags, &e.options)
 	flags.Var(integer(&e.depth, 1, math.MaxInt32), "max-depth", "try at most `N` moves in a row (default 1000 if the model can observe the clock)")
-	flags.Var(memory(&e.options.Bytes), "search-memory", "give up when the states take `SIZE` (default 1GiB)")
 	e.flags.addStartTo(command)
 	flags.Var(fileName(&e.flags.from), "from", "search from `SAVE`, under the rules of MODEL")
 	return command
@@ -101,27 +101,42 @@ func (e *explorer) search(ctx context.Context) (exploration, error) {
 		e.depth = explore.DefaultDepth
 	}
 	e.options.Depth, e.options.Threads = int(e.depth), int(e.flags.threads)
+	defer e.call.watchSearch(&e.options)()
+	return e.actions.Search(ctx, e.options)
+}
+
+func addBudgetFlags(flags *pflag.FlagSet, options *explore.Options) {
+	flags.Var(integer(&options.States, 1, explore.MostStates), "max-states", "give up after `N` states (default 1e6)")
+	flags.Var(memory(&options.Bytes), "search-memory", "give up when the states take `SIZE` (default 1GiB)")
+}
+
+var budgetFlags = map[explore.Ending]string{explore.OutOfStates: "--max-states", explore.OutOfMemory: "--search-memory", explore.OutOfDepth: "--max-depth"}
+
+// watchSearch readies the collector and the terminal for a search, until done is called.
+func (c *call) watchSearch(options *explore.Options) (done func()) {
 	// The collector is to run seldom while the heap is small, and to keep a big one near the budget.
 	const growthPercent, headroom = 400, 256 << 20
-	defer debug.SetGCPercent(debug.SetGCPercent(growthPercent))
-	defer debug.SetMemoryLimit(debug.SetMemoryLimit(min(debug.SetMemoryLimit(-1), e.options.Bytes+e.options.Bytes/4+headroom)))
-	if e.call.onTerminal() {
-		const clearLine, pace = "\r\x1b[K", 100 * time.Millisecond
-		next := time.Now().Add(barDelay)
-		e.options.Progress = func(t explore.Tally) {
+	percent, limit := debug.SetGCPercent(growthPercent), debug.SetMemoryLimit(min(debug.SetMemoryLimit(-1), options.Bytes+options.Bytes/4+headroom))
+	const clearLine, pace = "\r\x1b[K", 100 * time.Millisecond
+	if next := time.Now().Add(barDelay); c.onTerminal() {
+		options.Progress = func(t explore.Tally) {
 			if now := time.Now(); now.After(next) {
 				next = now.Add(pace)
-				_, _ = fmt.Fprintf(e.call.stderr, "%sdepth %d, %d states, %d waiting, %d MiB", clearLine, t.Depth, t.States, t.Waiting, t.Bytes>>20)
+				_, _ = fmt.Fprintf(c.stderr, "%sdepth %d, %d states, %d waiting, %d MiB", clearLine, t.Depth, t.States, t.Waiting, t.Bytes>>20)
 			}
 		}
-		defer func() { _, _ = io.WriteString(e.call.stderr, clearLine) }()
 	}
-	return e.actions.Search(ctx, e.options)
+	return func() {
+		debug.SetGCPercent(percent)
+		if debug.SetMemoryLimit(limit); c.onTerminal() {
+			_, _ = io.WriteString(c.stderr, clearLine)
+		}
+	}
 }
 
 // spent says which budget ran out, and only what the search has shown.
 func (e *explorer) spent(result exploration) error {
-	flag := map[explore.Ending]string{explore.OutOfStates: "--max-states", explore.OutOfMemory: "--search-memory", explore.OutOfDepth: "--max-depth"}[result.Ending]
+	flag := budgetFlags[result.Ending]
 	why := ""
 	if e.actions.Clocked {
 		why = "\nthe model can observe the clock or the count of steps, so its states may have no end"

@@ -1,0 +1,298 @@
+// Package admit decides what gets into a catalog: a verb by the hazard scenes of its
+// effect, and a world by its hazards and a sweep of all that its actors can do.
+//
+// It only judges. Every action goes through the checker and the physics, so whatever it
+// says can happen has a witness, and a verdict is the same on any number of threads.
+package admit
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"io"
+	"slices"
+
+	"github.com/orrery/orrery/internal/explore"
+	"github.com/orrery/orrery/internal/physics"
+	"github.com/orrery/orrery/internal/physics/rigid"
+	"github.com/orrery/orrery/internal/physics/scene"
+	"github.com/orrery/orrery/internal/record"
+	"github.com/orrery/orrery/internal/world/verb"
+	"github.com/orrery/orrery/plugin"
+)
+
+// Options bound a sweep. States counts over all of its passes.
+type Options struct {
+	explore.Options
+	// Exhaustive tells every arrangement of the bodies apart before it calls a zone unreachable.
+	Exhaustive bool
+}
+
+// A Report is the verdict on a world.
+type Report struct {
+	// Complete says that the world settled and the sweep came to its end. Only then is a zone out of reach.
+	Complete bool
+	// Spent is the budget that ran out, or "".
+	Spent  explore.Ending
+	States int64
+	Zones  []Zone
+	// Findings has every reason to refuse the world, but for the budget.
+	Findings []Finding
+}
+
+// Admitted reports whether the world may be listed.
+func (r Report) Admitted() bool { return r.Complete && len(r.Findings) == 0 }
+
+// Verbs names those that the ways to the zones use.
+func (r Report) Verbs() []string {
+	names := []string{}
+	for _, zone := range r.Zones {
+		if zone.Way == nil {
+			continue
+		}
+		for _, m := range zone.Way.moves {
+			if m.verb != nil {
+				names = append(names, m.verb.Name)
+			}
+		}
+	}
+	slices.Sort(names)
+	return slices.Compact(names)
+}
+
+// A Zone has a way to it, or nil.
+type Zone struct {
+	ID  string
+	Way *Witness
+}
+
+// A Finding is a fault of a world. Its Witness is nil if no run can show it.
+type Finding struct {
+	Reason  string
+	Witness *Witness
+}
+
+// A Witness is a run from the world's start.
+type Witness struct {
+	sweep *sweep
+	moves []move
+}
+
+// Write plays the run, and writes its log.
+func (w *Witness) Write(ctx context.Context, to io.Writer) error {
+	_, err := w.sweep.problem(pass{}).Witness(ctx, to, w.moves)
+	return err
+}
+
+// fall is how far below the lowest static a body has left the world.
+const fall = 10
+
+// A sweep is the examination of one world. Only its report changes, and never while moves are tried.
+type sweep struct {
+	origin record.Origin
+	verbs  []verb.Verb
+	zones  []physics.Zone
+	// The zone goalZone, unless that is -1, counts as reached only by goalActor.
+	goalZone  int
+	goalActor plugin.Entity
+	// abyss is the height at which a body has left the world.
+	abyss float64
+	// ruled says that the model's own code runs, so that time and a body's name may matter.
+	ruled  bool
+	kinds  int
+	actors []plugin.Entity
+	// homes has the bodies as they start, by id.
+	homes []body
+
+	report Report
+	noted  map[note]bool
+}
+
+// World examines a world, with some verbs on offer. With an error, the report has what was found until then.
+func World(ctx context.Context, origin record.Origin, verbs []verb.Verb, options Options) (Report, error) {
+	origin.Setting.Threads = 1
+	s := &sweep{origin: origin, verbs: verbs, goalZone: -1, noted: map[note]bool{}}
+	goal, err := s.survey(ctx)
+	if err != nil {
+		return s.report, err
+	}
+	if whole, err := s.passes(ctx, options); !whole {
+		return s.report, err
+	}
+	s.report.Complete = true
+	for i, zone := range s.report.Zones {
+		if zone.Way != nil {
+			continue
+		}
+		reason := fmt.Sprintf("nothing reaches the zone %s", zone.ID)
+		if len(s.actors) == 0 {
+			reason += ": the world has no actors"
+		} else if i == s.goalZone && len(s.homes) > 1 {
+			reason = fmt.Sprintf("nothing takes %s to the zone %s, which is its goal", goal.Actor, zone.ID)
+		}
+		s.report.Findings = append(s.report.Findings, Finding{Reason: reason})
+	}
+	return s.report, nil
+}
+
+// survey learns what never changes, and returns the goal of a world file, if there is one.
+func (s *sweep) survey(ctx context.Context) (*scene.Goal, error) {
+	run, err := s.origin.Start(ctx)
+	if err != nil {
+		return nil, err
+	}
+	defer run.Close()
+	st, model := stageOf(run), s.origin.Model.IR
+	if st.physics == nil {
+		return nil, fmt.Errorf("%s is no world, as it has no physics space: to search a model's own actions, use explore", s.origin.Model.Name)
+	}
+	space := st.physics.Space()
+	s.zones, s.kinds, s.actors = space.Zones, len(st.kinds()), st.actors()
+	s.homes, s.ruled = s.bodies(st), len(model.Rules)+len(model.Handlers) > 0
+	for _, zone := range s.zones {
+		s.report.Zones = append(s.report.Zones, Zone{ID: zone.Label})
+	}
+	var lows []float64
+	for i := range space.Statics {
+		lows = append(lows, boundsOf(&space.Statics[i].Static).Min.Y)
+	}
+	for i := 0; len(space.Statics) == 0 && i < len(s.homes); i++ {
+		lows = append(lows, s.homes[i].Pose.Pos.Y)
+	}
+	if len(lows) > 0 {
+		s.abyss = slices.Min(lows) - fall
+	}
+	for _, input := range model.Inputs {
+		file := s.origin.Setting.Inputs[input.Name]
+		if file == nil || st.actions == nil {
+			continue
+		}
+		if world, ok := file.Data.(*scene.Scene); ok && world.Goal != nil {
+			s.goalZone = slices.IndexFunc(s.zones, func(z physics.Zone) bool { return z.Label == world.Goal.Zone })
+			s.goalActor, _ = st.actions.Find(world.Goal.Actor)
+			return world.Goal, nil
+		}
+	}
+	return nil, nil
+}
+
+// bodies lists the living, by id.
+func (s *sweep) bodies(st stage) (bodies []body) {
+	for kind := range s.kinds {
+		for e := range st.physics.Bodies(kind) {
+			if b, ok := st.body(e); ok {
+				bodies = append(bodies, b)
+			}
+		}
+	}
+	slices.SortFunc(bodies, func(a, b body) int { return cmp.Compare(a.id, b.id) })
+	return bodies
+}
+
+func (s *sweep) allReached() bool {
+	return !slices.ContainsFunc(s.report.Zones, func(z Zone) bool { return z.Way == nil })
+}
+
+// passes searches under ever finer keys, for as long as the verdict is open, and reports whether it got that far.
+func (s *sweep) passes(ctx context.Context, options Options) (bool, error) {
+	if whole, err := s.search(ctx, options, pass{}); !whole {
+		return false, err
+	}
+	loose := 0
+	for _, b := range s.homes {
+		if b.Mode == rigid.Dynamic && !slices.Contains(s.actors, b.Entity) {
+			loose++
+		}
+	}
+	// The actor with the goal goes first, as it is the likeliest to settle the matter.
+	actors := slices.Clone(s.actors)
+	if i := slices.Index(actors, s.goalActor); i > 0 {
+		actors[0], actors[i] = actors[i], actors[0]
+	}
+	for _, grain := range []grain{walking, handling, arranging} {
+		for i := range actors {
+			p := pass{grain, actors[i : i+1]}
+			if grain == handling && loose == 0 || grain == arranging && loose == 0 && !s.ruled || s.answered(p) {
+				continue
+			}
+			if whole, err := s.search(ctx, options, p); !whole {
+				return false, err
+			}
+		}
+	}
+	if p := (pass{exhausting, actors}); options.Exhaustive && !s.answered(p) {
+		return s.search(ctx, options, p)
+	}
+	return true, nil
+}
+
+// answered reports whether a pass can no longer change the verdict. Walking always goes on to its end,
+// handling looks for faults too, and the finer passes look only for ways to zones.
+func (s *sweep) answered(p pass) bool {
+	return p.grain > walking && s.allReached() && (p.grain > handling || len(s.report.Findings) > 0)
+}
+
+// search makes a pass, and reports whether the sweep may go on.
+func (s *sweep) search(ctx context.Context, options Options, p pass) (bool, error) {
+	before, budget := s.report.States, options.Options
+	if budget.States = cmp.Or(budget.States, explore.DefaultStates) - before; budget.States <= 0 {
+		s.report.Spent = explore.OutOfStates
+		return false, nil
+	}
+	if options.Progress != nil {
+		budget.Progress = func(t explore.Tally) { t.States += before; options.Progress(t) }
+	}
+	// The search asks about each note once and in order, and gives the ways only at its end.
+	problem, pending := s.problem(p), map[note]*Witness{}
+	problem.Decides = func(n note) bool {
+		if !s.noted[n] {
+			s.noted[n], pending[n] = true, s.enter(n, p)
+		}
+		return s.answered(p)
+	}
+	result, err := problem.Search(ctx, budget)
+	s.report.States += result.States
+	for _, found := range result.Findings {
+		w := pending[found.Note]
+		if w == nil {
+			continue
+		}
+		if w.moves = found.Way; found.Note.what == failed && err == nil {
+			err = s.explain(ctx, w)
+		}
+	}
+	if err == nil && result.Ending != explore.Complete && result.Ending != explore.Decided {
+		s.report.Spent = result.Ending
+	}
+	return err == nil && s.report.Spent == "" && (p.grain != settling || len(s.report.Findings) == 0), err
+}
+
+// enter puts a note in the report, with a witness that is yet to be given its moves.
+func (s *sweep) enter(n note, p pass) *Witness {
+	w, reason := &Witness{sweep: s}, ""
+	switch {
+	case n.what == reached:
+		s.report.Zones[n.zone].Way = w
+		return w
+	case n.what == failed:
+		reason = "a step fails"
+	case n.what == restless:
+		reason = fmt.Sprintf("%s does not settle within %d steps", n.name, settleSteps)
+	case p.grain == settling:
+		reason = n.name + " falls out of the world before anyone acts"
+	default:
+		reason = n.name + " can fall out of the world"
+	}
+	s.report.Findings = append(s.report.Findings, Finding{reason, w})
+	return w
+}
+
+// explain adds to the finding of a failed step what the run says of it. A note cannot
+// hold that, as it names the step and so differs from way to way.
+func (s *sweep) explain(ctx context.Context, w *Witness) error {
+	run, err := s.problem(pass{}).Witness(ctx, io.Discard, w.moves)
+	if i := slices.IndexFunc(s.report.Findings, func(f Finding) bool { return f.Witness == w }); run.Fault != nil {
+		s.report.Findings[i].Reason += ": " + run.Fault.Diagnostic.Message
+	}
+	return err
+}
