@@ -12,7 +12,7 @@ beat = state(stop = 0, leave_at = 0.0)
 score = state(won = False)
 
 # Places, as x and z. From the yard it can see both the shrine and the den.
-POST, DOOR, DESK, SHRINE, YARD = (1.0, -1.5), (2.25, -1.25), (2.25, 0.75), (-1.5, -1.5), (-0.25, 1.25)
+POST, DOOR, DESK, SHRINE, YARD = (0.75, -1.0), (2.0, -1.0), (2.0, 0.75), (-1.5, -1.0), (-0.25, 0.9)
 BEAT = [POST, DOOR, DESK, DOOR]
 
 def place(spot):
@@ -45,7 +45,7 @@ def hunt(me, gem):
     if me.sees(gem) and length(way(me, gem.pos)) > 1 and walk(me, gem.pos):
         return
     if not walk(me, place(YARD)):
-        walk(me, place(POST) if me.pos.z < -1 else place(DOOR))
+        walk(me, place(POST) if me.pos.z < -0.75 else place(DOOR))
 
 def watch():
     me, gem = things["watcher"], things["gem"]

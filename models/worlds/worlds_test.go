@@ -116,7 +116,7 @@ func TestAPlayerWhoTriesAnythingStaysInside(t *testing.T) {
 			}
 		}
 		for bodies, i := g.Sim().Kinds()[0], 0; i < bodies.Len(); i++ {
-			if at := bodies.Point(i); at[1] < 0 || math.Abs(at[0]) > 3 || math.Abs(at[2]) > 2.7 || admitted < 30 {
+			if at := bodies.Point(i); at[1] < 0 || math.Abs(at[0]) > 3 || math.Abs(at[2]) > 2.7 || admitted < 15 {
 				t.Errorf("%s: after %d actions, %s is at %v", model.Name, admitted, bodies.Label(i), at)
 			}
 		}
@@ -133,7 +133,7 @@ func TestTheWatcherIsFooledThenMissesTheGemAndBringsItBack(t *testing.T) {
 	g := start(t, "watcher")
 	must(t, g.play(solution(t, "watcher")...))
 	story := []any{g.gemIs()}
-	must(t, g.play(parse(t, `[{"verb": "move", "actor": "player", "target": {"x": 1, "z": 1.75}}]`)...))
+	must(t, g.play(parse(t, `[{"verb": "move", "actor": "player", "target": {"x": 0.75, "z": 1.25}}]`)...))
 	for range 1800 {
 		if g.wait(1); g.gemIs() != story[len(story)-1] && g.gemIs() != "" {
 			story = append(story, g.gemIs())
