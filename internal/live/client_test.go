@@ -63,6 +63,7 @@ type seen struct {
 		Metrics              dict
 		Intents              []int64
 		Followed             dict
+		World                json.RawMessage
 		Series               *seenSeries
 		Cost                 struct{ Engine, View float64 }
 	}

@@ -74,7 +74,7 @@ func (w *worker) frame() []byte {
 // runFrame packs a run in so many bytes, and returns its part of the header.
 func (w *worker) runFrame(r *run, p *packer, share int) ([]byte, error) {
 	began, start := time.Now(), len(p.body)
-	// A quarter is for the header, and half of that for the series.
+	// A quarter is for the header, and half of that for the series or a world.
 	arrays := share * 3 / 4
 	resolution := defaultResolution
 	if r.resolution > 0 {

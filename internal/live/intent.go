@@ -8,6 +8,7 @@ import (
 
 	"github.com/orrery/orrery/internal/engine"
 	"github.com/orrery/orrery/internal/record"
+	"github.com/orrery/orrery/internal/world/verb"
 	"github.com/orrery/orrery/ir"
 )
 
@@ -49,15 +50,12 @@ func (w *worker) submit(ctx context.Context, args submitArgs) (verdict, error) {
 		return verdict{}, err
 	}
 	if text := args.Proposal.text; text != nil {
-		var p record.Proposal
-		if err := p.UnmarshalJSON(text); err != nil {
-			return verdict{Reason: err.Error()}, nil //nolint:nilerr // a refusal is the command's result
+		intent, v := r.intentOf(text, w.config.Verbs)
+		if v.Admitted {
+			v, err = w.propose(ctx, r, intent)
 		}
-		intent, err := r.IntentOf(p, w.config.Verbs)
-		if err != nil {
-			return verdict{Reason: err.Error()}, nil //nolint:nilerr // as above
-		}
-		return w.propose(ctx, r, intent)
+		r.noteVerdict(v)
+		return v, err
 	}
 	switch p := args.Proposal; p.Kind {
 	case "field":
@@ -72,6 +70,19 @@ func (w *worker) submit(ctx context.Context, args submitArgs) (verdict, error) {
 		return w.propose(ctx, r, record.Intent{Rules: rules})
 	}
 	return verdict{}, refuse("bad-command", "a proposal's kind is intent, belief, body, param, field or rules, not %.40q", args.Proposal.Kind)
+}
+
+// intentOf reads a proposal of a shared kind. If it admits one, the checker has yet to.
+func (r *run) intentOf(text json.RawMessage, verbs []verb.Verb) (intent record.Intent, v verdict) {
+	var p record.Proposal
+	err := p.UnmarshalJSON(text)
+	if err == nil {
+		intent, err = r.IntentOf(p, verbs)
+	}
+	if err != nil {
+		return intent, verdict{Reason: err.Error()}
+	}
+	return intent, verdict{Admitted: true}
 }
 
 // propose puts an intent to the checker. One that makes the run fail was admitted.

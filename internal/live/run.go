@@ -31,6 +31,7 @@ type run struct {
 	// beyond says that playing has paused at the model's length, and may go on.
 	beyond  bool
 	failure *Failure
+	refusal *refusal
 
 	resolution int
 	contacts   bool
@@ -45,7 +46,7 @@ type run struct {
 // begin makes r a view of a history. earlier, if not nil, has seen its past.
 func (r *run) begin(history *record.Run, series *record.Series, earlier *lens) {
 	r.Run, r.series, r.changed = history, series, true
-	r.logged, r.beyond, r.failure, r.sent = nil, false, nil, sentSeries{}
+	r.logged, r.beyond, r.failure, r.refusal, r.sent = nil, false, nil, nil, sentSeries{}
 	r.meter = &meter{Series: series, run: history, ctx: within(context.Background(), patience)}
 	r.lens = newLens(history, earlier)
 	history.Watch(r.meter)

@@ -2,6 +2,7 @@ package live
 
 import (
 	"context"
+	"encoding/json"
 	"fmt"
 	"slices"
 	"time"
@@ -31,6 +32,7 @@ type status struct {
 	Metrics  map[string]plain `json:"metrics"`
 	Intents  []int64          `json:"intents"`
 	Followed *entity          `json:"followed,omitempty"`
+	World    json.RawMessage  `json:"world,omitempty"`
 	Series   *seriesUpdate    `json:"series,omitempty"`
 	Cost     struct {
 		Engine float64 `json:"engine"`
@@ -40,8 +42,8 @@ type status struct {
 
 func milliseconds(d time.Duration) float64 { return float64(d.Microseconds()) / 1000 }
 
-// status reads a run, with at most about so many bytes of its series.
-func (w *worker) status(r *run, seriesBytes int) *status {
+// status reads a run, with at most about so many bytes each of its series and its world.
+func (w *worker) status(r *run, bytes int) *status {
 	sim := r.Sim()
 	s := &status{
 		Run: r.id, Step: sim.Steps(), Time: sim.Time(), Hash: fmt.Sprintf("%016x", sim.Hash()),
@@ -62,8 +64,9 @@ func (w *worker) status(r *run, seriesBytes int) *status {
 	if r.followed != nil {
 		s.Followed = r.inspect(*r.followed)
 	}
+	s.World = r.world(w.config.Verbs, bytes)
 	var more bool
-	s.Series, more = r.sent.update(r.series, seriesBytes)
+	s.Series, more = r.sent.update(r.series, bytes)
 	s.Cost.Engine = milliseconds(r.stepping)
 	r.changed, r.stepping = more, 0
 	return s

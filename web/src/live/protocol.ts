@@ -109,7 +109,10 @@ export interface RunInfo {
   fork?: { of: number; step: number };
 }
 
+export type Target = { x: number; z: number } | { body: string } | { zone: string };
+
 export type Proposal =
+  | { kind: "intent"; verb: string; actor: string; target: Target; frameHash?: string }
   | { kind: "intent"; verb: string; args?: Record<string, Plain> }
   | { kind: "param"; param: string; value: Plain }
   | { kind: "field"; of: string; ids: number[]; field: string; value: Plain }
@@ -288,6 +291,60 @@ export interface SeriesUpdate {
   values: (number | null)[][];
 }
 
+export interface BodyStatus extends Shape, EntityRef {
+  /** What a proposal calls it. */
+  label: string;
+  zone?: string;
+  asleep: boolean;
+}
+
+export interface ActorStatus {
+  label: string;
+  busy: boolean;
+  /** The verb under way. */
+  doing?: string;
+  /** How its last action ended. */
+  outcome?: "done" | "stuck" | "timed out";
+  carrying?: string;
+}
+
+export interface VerbOffer {
+  verb: string;
+  effect: "drive" | "climb" | "carry" | "release" | "episode";
+  maxDistance: number;
+  targets: ("point" | "body" | "zone")[];
+}
+
+export interface Belief {
+  subject: { body?: string; zone?: string };
+  key: "at" | "seen" | "holds" | "contains" | "visited";
+  value: string | number | null;
+  confidence: number;
+  source: number;
+  trust: string;
+}
+
+export interface MindStatus {
+  body: string;
+  sees: string[];
+  goals: { kind: "reach" | "use"; zone?: string; target?: string; met: boolean }[];
+  beliefs: Belief[];
+}
+
+/** The committed step of a model with bodies. */
+export interface WorldStatus {
+  /** The name to ask for it by. */
+  scenery: string;
+  /** The actors come first. */
+  bodies: BodyStatus[];
+  actors: ActorStatus[];
+  verbs: VerbOffer[];
+  minds: MindStatus[];
+  refusal?: { step: number; reason: string };
+  /** Some bodies, actors, minds or beliefs are left out. */
+  partial?: boolean;
+}
+
 export interface Status {
   run: number;
   step: number;
@@ -307,6 +364,8 @@ export interface Status {
   /** The steps at which intents came in, thinned to a few hundred. */
   intents: number[];
   followed?: Entity;
+  /** If the model has bodies. */
+  world?: WorldStatus;
   /** Covers the whole span, rewound or not. */
   series?: SeriesUpdate;
   /** Milliseconds spent on this frame's steps, and on its draw lists. */
