@@ -62,6 +62,8 @@ type origin struct {
 	Path string
 	// File is the pattern or world that was opened as a model, or nil.
 	File *File
+	// Source is the text that it was compiled from, or nil.
+	Source []byte
 
 	registry *plugin.Registry
 	// build makes the IR with the given texts of fixed params.
@@ -214,7 +216,7 @@ func (l Loader) fromSource(name string, source []byte, compile Compiler) *origin
 	build := func(ctx context.Context, params map[string]string) (*ir.Model, ir.Diagnostics, error) {
 		return compile(ctx, name, source, lang.Options{Params: params, Print: l.Print})
 	}
-	return &origin{Name: name, registry: l.Registry, build: build, folder: filepath.Dir(name)}
+	return &origin{Name: name, Source: source, registry: l.Registry, build: build, folder: filepath.Dir(name)}
 }
 
 func (l Loader) fromIR(name string, model *ir.Model) *origin {

@@ -28,7 +28,7 @@ func originFacts(o Origin) (f facts) {
 	}
 	f.add("model", o.Model.Name)
 	f.add("seed", o.Setting.Seed)
-	f.add("law", laws(o.Model))
+	f.add("law", Laws(o.Model))
 	f.add("params", params)
 	if len(inputs) > 0 {
 		f.add("inputs", inputs)

@@ -38,9 +38,9 @@ type storedInput struct {
 	content            []byte
 }
 
-// laws returns the law that a model runs under: a number for the core, and one
+// Laws returns the law that a model runs under: a number for the core, and one
 // for each of its systems.
-func laws(model *load.Model) map[string]int {
+func Laws(model *load.Model) map[string]int {
 	numbers := map[string]int{"core": engine.Law}
 	for _, system := range model.Program.Systems {
 		numbers[system.Type.Name] = system.Type.Law
@@ -54,7 +54,7 @@ func recipeOf(model *load.Model, setting load.Setting) (*recipe, error) {
 		return nil, err
 	}
 	r := &recipe{model: encoded, heading: heading{
-		Law: laws(model), Name: model.Name, Seed: setting.Seed, Params: map[string]ir.Value{},
+		Law: Laws(model), Name: model.Name, Seed: setting.Seed, Params: map[string]ir.Value{},
 		Pattern: model.File != nil, MaxMemory: setting.MaxMemory, MaxWork: setting.MaxWork,
 	}}
 	for _, p := range model.Bound().Params {
