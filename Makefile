@@ -10,7 +10,7 @@ NPM := $(shell command -v npm)
 WEB_TOOLS := web/node_modules/.package-lock.json
 WEB_PAGES := web/dist/index.html
 
-.PHONY: build help test web-test lint web-lint determinism cross wasm wasm-twice platforms example bench bench-studio corpus
+.PHONY: build help test web-test lint web-lint determinism cross wasm wasm-twice binding game-pages game platforms example bench bench-studio corpus
 
 build: $(if $(NPM),$(WEB_PAGES)) ## Build bin/orrery, with the studio inside it
 	$(if $(NPM),,@echo "npm is missing, so the studio is left to be built on first use")
@@ -22,7 +22,7 @@ help: ## List these targets
 test: ## Run the tests (PKGS=./exact/... for some)
 	go test $(PKGS)
 
-web-test: build $(WEB_TOOLS) ## Run the studio's unit and browser tests (needs npm and Chromium)
+web-test: build game-pages $(WEB_TOOLS) ## Run the studio's unit and browser tests (needs npm and Chromium)
 	cd web && npm test && npm run test:browser
 
 lint: $(GOLANGCI) $(if $(filter ./...,$(PKGS)),web-lint) ## Run web-lint and golangci-lint, installing it on first use (with PKGS, Go alone)
@@ -45,6 +45,15 @@ wasm: ## Build bin/orrery.wasm, the engine for a browser, and copy its two scrip
 	CGO_ENABLED=0 GOOS=js GOARCH=wasm go build -trimpath -buildvcs=false -ldflags='-s -w -buildid=' -o bin/orrery.wasm ./cmd/orrery-wasm
 	cat "$$(go env GOROOT)/lib/wasm/wasm_exec.js" > bin/wasm_exec.js
 	cp web/src/live/orrery-worker.js bin/
+
+binding: wasm $(WEB_TOOLS) ## Build web/binding, the package that runs a world in a page
+	cd web/binding && npm run build
+
+game-pages: binding
+	cd web/binding && npm run build:example
+
+game: game-pages ## Build the binding's example game, and serve it
+	cd web/binding && npm run serve:example
 
 wasm-twice: wasm ## Check that a build at another path, with no cache, gives the same bytes
 	@set -e; copy=$$(mktemp -d); trap 'rm -rf "$$copy"' EXIT; \
