@@ -96,7 +96,9 @@ func hazards(v verb.Verb, target string) (list []hazard) {
 	add("at its limits", admission, func(h *hazard) {
 		h.at.X, h.at.Y, h.crate.Z = reach, v.MaxRise, max(h.crate.Z, v.MaxHalfExtent)
 	})
-	add("through a wall", refusal, func(h *hazard) { h.statics = block(float64(far/2)-float64(thin), float64(far/2)+float64(thin), 0, -wide, wide) })
+	add("through a wall", refusal, func(h *hazard) {
+		h.statics = block(float64(far/2)-float64(thin), float64(far/2)+float64(thin), 0, -wide, wide)
+	})
 	add("round a corner", refusal, func(h *hazard) {
 		h.at.X, h.at.Z, h.statics = 0.7*far, 0.7*far, block(-wide, 0.45*far, 0, far/4, wide)
 	})

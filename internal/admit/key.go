@@ -10,6 +10,7 @@ import (
 	"github.com/orrery/orrery/internal/physics"
 	"github.com/orrery/orrery/internal/physics/geom"
 	"github.com/orrery/orrery/internal/physics/rigid"
+	"github.com/orrery/orrery/internal/world/verb"
 	"github.com/orrery/orrery/ir"
 	"github.com/orrery/orrery/plugin"
 )
@@ -27,7 +28,7 @@ type grain uint8
 const (
 	settling   grain = iota // nobody acts
 	walking                 // nothing
-	handling                // the load, and the cell of the nearest body at hand
+	handling                // the load, or else the cell of the nearest body at hand
 	arranging               // the cells of all at hand; of the rest, zone, level and whether they have moved
 	exhausting              // the cell of each
 )
@@ -71,6 +72,7 @@ func (s *sweep) key(key []byte, p pass, st stage, snap *engine.Snapshot) []byte 
 		key = appendSwitches(key, snap, p.grain >= arranging)
 	}
 	var reach geom.Bounds
+	switches, laden := len(key), false
 	for _, e := range p.actors {
 		actor, alive := st.body(e)
 		if !alive {
@@ -79,30 +81,38 @@ func (s *sweep) key(key []byte, p pass, st stage, snap *engine.Snapshot) []byte 
 		at, load := actor.cell(), int64(-1)
 		if held, ok := st.physics.Load(e); ok {
 			b, _ := st.body(held)
-			load = s.sortOf(&b)
+			load, laden = s.sortOf(&b), true
 		}
 		key, reach = appendInts(key, at[0], at[1], at[2], flank(st, &actor), load), actor.bounds()
 	}
 	var marks [][5]int64
-	var nearest [5]int64
-	cast, least := st.actors(), side+nudge
-	for _, b := range s.bodies(st) {
+	var nearest *body
+	cast, least, bodies := st.actors(), side+nudge, s.bodies(st)
+	for i := range bodies {
+		b := &bodies[i]
 		if b.Mode == rigid.Carried || slices.Contains(cast, b.Entity) {
 			continue
 		}
 		at, apart := b.cell(), gap(reach, b.bounds())
-		switch mark := [5]int64{1, s.sortOf(&b), at[0], at[1], at[2]}; {
+		switch mark := [5]int64{1, s.sortOf(b), at[0], at[1], at[2]}; {
 		case b.Mode == rigid.Driven, p.grain == exhausting, p.grain == arranging && apart < side+nudge:
 			marks = append(marks, mark) // a door or a lift is in every key
-		case p.grain == handling && apart < least:
-			nearest, least = mark, apart
+		case p.grain == handling && apart < least && !laden:
+			nearest, least = b, apart
 		case p.grain == arranging:
 			zone := slices.IndexFunc(s.zones, func(z physics.Zone) bool { return holds(z.Bounds, b.Pose.Pos) })
-			marks = append(marks, [5]int64{2, mark[1], int64(zone), at[1], s.homeOf(&b)})
+			marks = append(marks, [5]int64{2, mark[1], int64(zone), at[1], s.homeOf(b)})
+		}
+	}
+	if nearest != nil {
+		at := nearest.cell()
+		// What can be carried can be set down from any side, so there is no need to walk round it.
+		if marks = append(marks, [5]int64{3, s.sortOf(nearest), at[0], at[1], at[2]}); s.portable(nearest) && reach.Min.Y < nearest.Pose.Pos.Y {
+			key = appendInts(key[:switches], bearing(reach.Centre().Sub(nearest.Pose.Pos)), onGrid(reach.Min.Y))
 		}
 	}
 	slices.SortFunc(marks, func(a, b [5]int64) int { return slices.Compare(a[:], b[:]) })
-	for _, mark := range append(marks, nearest) {
+	for _, mark := range marks {
 		key = appendInts(key, mark[:]...)
 	}
 	return key
@@ -136,14 +146,24 @@ func flank(st stage, actor *body) int64 {
 		return 0
 	}
 	_, hit, blocked := st.physics.World().Cast(actor.Shape, pose, way, 0, func(t rigid.Thing) bool { return t.Body >= 0 })
-	switch n := hit.Normal; {
-	case !blocked || n.Y >= steepest:
+	if !blocked || hit.Normal.Y >= steepest {
 		return 0
-	case math.Abs(n.X) >= math.Abs(n.Z):
-		return int64(math.Copysign(1, n.X))
-	default:
-		return int64(math.Copysign(2, n.Z))
 	}
+	return bearing(hit.Normal)
+}
+
+// bearing returns the axis that is nearest to a way on the level: ±1 for x, and ±2 for z.
+func bearing(way geom.Vec) int64 {
+	if math.Abs(way.X) >= math.Abs(way.Z) {
+		return int64(math.Copysign(1, way.X))
+	}
+	return int64(math.Copysign(2, way.Z))
+}
+
+func (s *sweep) portable(b *body) bool {
+	half := b.Shape.Half
+	lifts := func(v verb.Verb) bool { return v.MaxHalfExtent >= max(half.X, half.Y, half.Z) }
+	return slices.ContainsFunc(s.verbs, lifts) && slices.ContainsFunc(s.verbs, func(v verb.Verb) bool { return v.Effect == verb.Release })
 }
 
 // mostCounted is where a count stops telling states apart, so that a timer does not make them endless.

@@ -245,6 +245,15 @@ func (c *chooser) climbs(v *verb.Verb) {
 		for far := fine; far <= reach; far += fine {
 			points = append(points, at.AddScaled(far, way))
 		}
+		if !slices.ContainsFunc(points, func(p geom.Vec) bool { return !lower(p) }) {
+			continue
+		}
+		// The top of a steep slope is some way beyond its foot.
+		for far := side / 2; far <= min(v.MaxDistance, mostLegs*side); far += side / 2 {
+			if far > reach {
+				points = append(points, middle(at).AddScaled(far, way))
+			}
+		}
 		c.try(v, slices.DeleteFunc(points, lower)...)
 	}
 	for _, thing := range c.around(geom.Vec{X: reach, Y: v.MaxRise + c.half.Y, Z: reach}) {

@@ -10,8 +10,10 @@ import (
 	"context"
 	"fmt"
 	"io"
+	"math"
 	"slices"
 
+	"github.com/orrery/orrery/internal/engine"
 	"github.com/orrery/orrery/internal/explore"
 	"github.com/orrery/orrery/internal/physics"
 	"github.com/orrery/orrery/internal/physics/rigid"
@@ -98,9 +100,10 @@ type sweep struct {
 	// abyss is the height at which a body has left the world.
 	abyss float64
 	// ruled says that the model's own code runs, so that time and a body's name may matter.
-	ruled  bool
-	kinds  int
-	actors []plugin.Entity
+	ruled bool
+	kinds int
+	// scripted are the actors that set out by themselves, at the bidding of a rule.
+	actors, scripted []plugin.Entity
 	// homes has the bodies as they start, by id.
 	homes []body
 
@@ -162,6 +165,12 @@ func (s *sweep) survey(ctx context.Context) (*scene.Goal, error) {
 	if len(lows) > 0 {
 		s.abyss = slices.Min(lows) - fall
 	}
+	// A fault here is left for the first pass to find.
+	for i := int64(1); s.ruled && st.actions != nil && i <= waitSteps && run.Run(ctx, engine.Limit{Steps: i, Until: math.Inf(1)}) == nil; i++ {
+		for _, began := range st.actions.Began() {
+			s.scripted = append(s.scripted, began.Actor)
+		}
+	}
 	for _, input := range model.Inputs {
 		file := s.origin.Setting.Inputs[input.Name]
 		if file == nil || st.actions == nil {
@@ -212,7 +221,7 @@ func (s *sweep) passes(ctx context.Context, options Options) (bool, error) {
 	for _, grain := range []grain{walking, handling, arranging} {
 		for i := range actors {
 			p := pass{grain, actors[i : i+1]}
-			if grain == handling && loose == 0 || grain == arranging && loose == 0 && !s.ruled || s.answered(p) {
+			if grain == handling && (loose == 0 || slices.Contains(s.scripted, actors[i])) || grain == arranging && loose == 0 && !s.ruled || s.answered(p) {
 				continue
 			}
 			if whole, err := s.search(ctx, options, p); !whole {

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -25,14 +26,15 @@ type admission struct {
 }
 
 func (c *call) load() *cobra.Command {
-	a := &admission{c, catalog.DefaultFolder}
+	a := &admission{call: c}
 	command := &cobra.Command{
 		Use:   "load",
 		Short: "Admit a world or a verb into the catalog, or retire a verb",
 		Example: `  orrery load world room.json
   orrery load admit dash.json
   orrery load retire dash`,
-		Args: cobra.ArbitraryArgs,
+		Args:             cobra.ArbitraryArgs,
+		PersistentPreRun: func(*cobra.Command, []string) { a.folder = cmp.Or(a.folder, catalog.DefaultFolder) },
 		RunE: func(_ *cobra.Command, args []string) error {
 			if len(args) == 0 {
 				return errors.New("load needs one of world FILE, admit DRAFT and retire VERB")
