@@ -9,7 +9,7 @@ import (
 
 // Sources is all that `npm ci` and `npm run build` need.
 //
-//go:embed index.html package.json package-lock.json tsconfig.json vite.config.ts src
+//go:embed index.html host.html package.json package-lock.json tsconfig.json vite.config.ts src
 var Sources embed.FS
 
 //go:embed all:dist

@@ -14,7 +14,7 @@ function sourceSums(): Record<string, string> {
   const sources = readdirSync(join(root, "src"), { recursive: true, encoding: "utf8" })
     .map((name) => `src/${name.replaceAll(sep, "/")}`)
     .filter((name) => !/\/[._]/.test(name) && statSync(join(root, name)).isFile());
-  const names = ["index.html", "package-lock.json", "vite.config.ts", ...sources.sort()];
+  const names = ["index.html", "host.html", "package-lock.json", "vite.config.ts", ...sources.sort()];
   return Object.fromEntries(names.map((name) => [name, createHash("sha256").update(read(name)).digest("hex")]));
 }
 
@@ -38,6 +38,7 @@ export default defineConfig({
     cssTarget: ["chrome123", "firefox120", "safari17.5"],
     license: { fileName: "licenses.md" },
     reportCompressedSize: false,
+    rollupOptions: { input: [join(root, "index.html"), join(root, "host.html")] },
   },
   // `npm run dev` takes its engine from a running `orrery studio`.
   server: { proxy: { "^/live\\?": { target: "ws://127.0.0.1:4173", ws: true } } },

@@ -63,12 +63,7 @@ func (c *call) serve(ctx context.Context, where serveFlags, start func(context.C
 		return err
 	}
 	defer server.Close()
-	var pages fs.FS
-	if where.assets != "" {
-		pages, err = studio.Folder(where.assets)
-	} else {
-		pages, err = studio.Build(ctx, web.Sources, web.Built(), c.note)
-	}
+	pages, err := c.pages(ctx, where)
 	if err != nil {
 		return err
 	}
@@ -84,6 +79,19 @@ func (c *call) serve(ctx context.Context, where serveFlags, start func(context.C
 		return err
 	}
 	c.note("The studio is running. Ctrl-C stops it.")
+	c.browse(ctx, where, server)
+	return server.Serve(ctx)
+}
+
+func (c *call) pages(ctx context.Context, where serveFlags) (fs.FS, error) {
+	if where.assets != "" {
+		return studio.Folder(where.assets)
+	}
+	return studio.Build(ctx, web.Sources, web.Built(), c.note)
+}
+
+// browse opens a server's page, unless it was told not to.
+func (c *call) browse(ctx context.Context, where serveFlags, server *studio.Server) {
 	if !where.noOpen {
 		go func() {
 			if studio.OpenBrowser(ctx, server.URL()) != nil && ctx.Err() == nil {
@@ -91,5 +99,4 @@ func (c *call) serve(ctx context.Context, where serveFlags, start func(context.C
 			}
 		}()
 	}
-	return server.Serve(ctx)
 }

@@ -17,6 +17,8 @@ type client struct {
 	end context.CancelFunc
 	// drawing says that a frame is in flight.
 	drawing atomic.Bool
+	// patience, if not 0, is the backlog in bytes at which the client is ended.
+	patience int
 
 	mu      sync.Mutex
 	backlog []message
@@ -27,6 +29,8 @@ type client struct {
 type message struct {
 	data   []byte
 	binary bool
+	// last has no data, and ends the client.
+	last bool
 }
 
 func newClient(ctx context.Context, send func([]byte, bool)) *client {
@@ -34,7 +38,9 @@ func newClient(ctx context.Context, send func([]byte, bool)) *client {
 	c.ctx, c.end = context.WithCancel(ctx)
 	go func() {
 		for c.ctx.Err() == nil {
-			if m, ok := c.next(); ok {
+			if m, ok := c.next(); m.last {
+				c.end()
+			} else if ok {
 				send(m.data, m.binary)
 				continue
 			}
@@ -58,14 +64,21 @@ func (c *client) next() (message, bool) {
 	return m, true
 }
 
-func (c *client) post(data []byte, binary bool) {
+func (c *client) post(data []byte, binary bool) { c.push(message{data: data, binary: binary}) }
+
+// finish ends the client once it has been sent all that waits.
+func (c *client) finish() { c.push(message{last: true}) }
+
+func (c *client) push(m message) {
 	if c == nil || c.ctx.Err() != nil {
 		return
 	}
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	if c.bytes < mostBacklog {
-		c.backlog, c.bytes = append(c.backlog, message{data, binary}), c.bytes+len(data)
+	if c.patience > 0 && c.bytes > c.patience {
+		c.end()
+	} else if c.bytes < mostBacklog {
+		c.backlog, c.bytes = append(c.backlog, m), c.bytes+len(m.data)
 		signal(c.wake)
 	}
 }

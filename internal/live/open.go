@@ -39,6 +39,7 @@ type modelRef struct {
 	IR         string
 	File       *fileData
 	Given      bool
+	Trial      *trialRef
 }
 
 // changes are what a client may ask of a run as it starts.
@@ -61,6 +62,8 @@ type opening struct {
 	record.Origin
 	builtIn, like string
 	log           *record.Log
+	// end is where a run of an experiment ended.
+	end *record.Moment
 }
 
 func (w *worker) open(ctx context.Context, args openArgs) (*runInfo, error) {
@@ -72,8 +75,8 @@ func (w *worker) open(ctx context.Context, args openArgs) (*runInfo, error) {
 	if err != nil {
 		return nil, err
 	}
-	if (o.log != nil || o.From != nil) && (len(args.Params)+len(args.Inputs) > 0 || args.Seed != nil) {
-		return nil, errors.New("a log or a save has its own params, inputs and seed: open it, and then restart it with others")
+	if (o.log != nil || o.From != nil || o.end != nil) && (len(args.Params)+len(args.Inputs) > 0 || args.Seed != nil) {
+		return nil, errors.New("a log, a save or a trial has its own params, inputs and seed: open it, and then restart it with others")
 	}
 	history, err := w.start(ctx, o, args.changes)
 	if err != nil {
@@ -81,7 +84,7 @@ func (w *worker) open(ctx context.Context, args openArgs) (*runInfo, error) {
 	}
 	r := &run{builtIn: o.builtIn, like: o.like}
 	r.begin(history, record.NewSeries(mostRows), nil)
-	if o.log != nil {
+	if r.logged = o.end; o.log != nil {
 		history.Follow(o.log.Entries)
 		r.logged = new(o.log.Last())
 	}
@@ -104,6 +107,8 @@ func (s *Session) resolve(ctx context.Context, ref modelRef) (o opening, err err
 		}
 	case ref.File != nil:
 		return s.resolveFile(ctx, baseName(ref.File.Name, "file"), ref.File.Content)
+	case ref.Trial != nil:
+		return s.resolveTrial(ctx, *ref.Trial)
 	case ref.Given && s.config.Given != nil:
 		if o.Origin, err = s.config.Given(ctx); err == nil && o.Model.Path == "" {
 			if _, err := s.builtIn(o.Model.Name); err == nil {
@@ -113,7 +118,7 @@ func (s *Session) resolve(ctx context.Context, ref modelRef) (o opening, err err
 	case ref.Given:
 		err = refuse("needs-model", "the engine was started with no model")
 	default:
-		err = refuse("bad-command", "the model needs one of builtin, source, ir, file and given")
+		err = refuse("bad-command", "the model needs one of builtin, source, ir, file, trial and given")
 	}
 	return o, err
 }
@@ -250,17 +255,14 @@ func (w *worker) restart(ctx context.Context, args restartArgs) (*runInfo, error
 func (w *worker) startAgain(ctx context.Context, r *run, asked changes) error {
 	ctx = bounded(ctx)
 	sim := r.Sim()
-	model, params := sim.Model, map[string]ir.Value{}
-	for i, p := range model.IR.Params {
+	model, params := sim.Model, r.settings()
+	for _, p := range model.IR.Params {
 		value, changed := asked.Params[p.Name]
 		if changed && p.Fixed && value != p.Default && model == sim.Model && model.File == nil {
 			// Rules from an intent, a log or a save are bare IR, in which it cannot change.
 			if rebuilt, err := w.config.Loader.Source(ctx, baseName(model.Name, "model.star"), []byte(sourceOf(model))); err == nil {
 				model = rebuilt
 			}
-		}
-		if sim.Param(i) != p.Default || sim.Model.Given(p.Name) {
-			params[p.Name] = sim.Param(i)
 		}
 	}
 	maps.Copy(params, asked.Params)

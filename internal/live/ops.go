@@ -37,6 +37,11 @@ func builtInOps() map[string]Op {
 		"difference": ordered((*worker).difference),
 		"download":   ordered((*worker).download),
 
+		"experiment":          ordered((*worker).startExperiment),
+		"experiment.stop":     typed(stopExperiment),
+		"experiment.read":     Stateless(readExperiment),
+		"experiment.download": Stateless(downloadExperiment),
+
 		"drawn": drawn,
 	}
 }

@@ -148,10 +148,15 @@ func (p *play) slice(ctx context.Context, deadline time.Time) error {
 			p.due = now.Add(max(time.Duration(min((1-p.owed)/p.speed, 3600)*float64(time.Second)), leastSlice))
 		}
 	}
-	if lapse := now.Sub(p.marked); lapse > time.Second/2 && from != p.markedStep {
-		p.rate, p.marked, p.markedStep = max(float64(from-p.markedStep)/lapse.Seconds(), 0), now, from
-	}
+	p.measure(now, from)
 	return err
+}
+
+// measure keeps the rate up to date.
+func (p *play) measure(now time.Time, step int64) {
+	if lapse := now.Sub(p.marked); lapse > time.Second/2 && step != p.markedStep {
+		p.rate, p.marked, p.markedStep = max(float64(step-p.markedStep)/lapse.Seconds(), 0), now, step
+	}
 }
 
 func (w *worker) playOf(r *run) *play {

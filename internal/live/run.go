@@ -26,7 +26,7 @@ type run struct {
 	meter         *meter
 	lens          *lens
 
-	// logged is where the log that it follows ends, until an intent leaves that.
+	// logged is where the log or the trial that it follows ends, until an intent leaves that.
 	logged *record.Moment
 	// beyond says that playing has paused at the model's length, and may go on.
 	beyond  bool

@@ -70,6 +70,7 @@ type Session struct {
 	aside atomic.Int32
 	// checking interrupts the latest check.
 	checking atomic.Pointer[context.CancelFunc]
+	lab      lab
 	ended    sync.WaitGroup
 }
 
@@ -110,20 +111,28 @@ func (s *Session) dismiss(c *client) {
 	s.queue.push(&job{urgent: true, do: func(_ context.Context, w *worker) { w.plays = nil }})
 }
 
-// Handle takes a command, and returns at once. The reply goes to the present client.
-func (s *Session) Handle(command []byte) {
-	var c struct {
-		ID   json.RawMessage `json:"id"`
-		Op   string          `json:"op"`
-		Args json.RawMessage `json:"args"`
+type command struct {
+	ID   json.RawMessage `json:"id"`
+	Op   string          `json:"op"`
+	Args json.RawMessage `json:"args"`
+}
+
+func commandOf(text []byte) (c command, err error) {
+	if err := json.Unmarshal(text, &c); err != nil {
+		return c, refuse("bad-command", `a command is an object such as {"id": 1, "op": "hello", "args": {}}: %v`, err)
 	}
-	err := json.Unmarshal(command, &c)
+	return c, nil
+}
+
+// Handle takes a command, and returns at once. The reply goes to the present client.
+func (s *Session) Handle(text []byte) {
+	c, err := commandOf(text)
 	to := s.client.Load()
 	reply := func(result any, err error) { to.reply(c.ID, result, err) }
 	op, known := s.ops[c.Op]
 	switch {
 	case err != nil:
-		reply(nil, refuse("bad-command", `a command is an object such as {"id": 1, "op": "hello", "args": {}}: %v`, err))
+		reply(nil, err)
 	case !known:
 		reply(nil, refuse("bad-command", "there is no op %.60q", c.Op))
 	default:

@@ -117,12 +117,33 @@ func (w *worker) scenery(_ context.Context, args sceneryArgs) (*scenery, error) 
 	if err != nil {
 		return nil, err
 	}
-	drawings := r.drawings()
-	i := slices.IndexFunc(drawings, func(d picture.Drawing) bool { return d.Solid != nil && nameOf(d.Solid.Scenery) == args.Scenery })
-	if i < 0 {
-		return nil, refuse("unknown-scenery", "the run has no scenery %.40q: take the name from its latest frame", args.Scenery)
+	for _, s := range r.sceneries() {
+		if nameOf(s) == args.Scenery {
+			return sceneryOf(s), nil
+		}
 	}
-	from, count := drawings[i].Solid.Scenery, 0
+	return nil, unknownScenery(args.Scenery)
+}
+
+func unknownScenery(name string) error {
+	return refuse("unknown-scenery", "the run has no scenery %.40q: take the name from its latest frame", name)
+}
+
+// sceneries lists all that a frame of the present may name.
+func (r *run) sceneries() (all []*plugin.Scenery) {
+	if system := r.physics(); system != nil {
+		all = append(all, system.Space().Scenery())
+	}
+	for _, d := range r.drawings() {
+		if d.Solid != nil && !slices.Contains(all, d.Solid.Scenery) {
+			all = append(all, d.Solid.Scenery)
+		}
+	}
+	return all
+}
+
+func sceneryOf(from *plugin.Scenery) *scenery {
+	count := 0
 	out := &scenery{Shapes: append([]plugin.Shape{}, from.Shapes...), Triangles: []byte{}, Zones: append([]plugin.Zone{}, from.Zones...)}
 	for _, mesh := range from.Meshes {
 		room := 9*mostTriangles - len(out.Triangles)/4
@@ -131,5 +152,5 @@ func (w *worker) scenery(_ context.Context, args sceneryArgs) (*scenery, error) 
 	if count > mostTriangles {
 		out.Note = fmt.Sprintf("only the first %d of %d triangles are drawn", mostTriangles, count)
 	}
-	return out, nil
+	return out
 }

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"slices"
+	"sort"
 	"time"
 
 	"github.com/orrery/orrery/internal/record"
@@ -95,10 +96,10 @@ func (r *run) intentSteps() []int64 {
 		return steps
 	}
 	gap := (entries[len(entries)-1].Step-entries[0].Step)/mostIntents + 1
-	for _, entry := range entries {
-		if len(steps) == 0 || entry.Step >= steps[len(steps)-1]+gap {
-			steps = append(steps, entry.Step)
-		}
+	for len(entries) > 0 {
+		step := entries[0].Step
+		steps = append(steps, step)
+		entries = entries[sort.Search(len(entries), func(i int) bool { return entries[i].Step >= step+gap }):]
 	}
 	return steps
 }

@@ -132,6 +132,7 @@ type greeting struct {
 	Protocol int        `json:"protocol"`
 	Runs     []*runInfo `json:"runs"`
 	Given    bool       `json:"given"`
+	Hosted   bool       `json:"hosted,omitempty"`
 	File     *Followed  `json:"file,omitempty"`
 }
 

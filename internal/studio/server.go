@@ -32,7 +32,7 @@ func Listen(ctx context.Context, host string, port int) (*Server, error) {
 	listener, err := new(net.ListenConfig).Listen(ctx, "tcp", net.JoinHostPort(host, strconv.Itoa(port)))
 	switch {
 	case errors.Is(err, syscall.EADDRINUSE) || errors.Is(err, windowsAddressInUse):
-		return nil, fmt.Errorf("port %d is in use, perhaps by another studio: choose one with --port, or any free one with --port 0", port)
+		return nil, fmt.Errorf("port %d is in use, perhaps by another studio or host: choose one with --port, or any free one with --port 0", port)
 	case errors.Is(err, os.ErrPermission):
 		return nil, fmt.Errorf("this user may not use port %d: choose another with --port", port)
 	case err != nil:

@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
+	"time"
 
 	"github.com/coder/websocket"
 
@@ -16,18 +17,23 @@ import (
 // back, the two would take it from each other for ever.
 const statusReplaced websocket.StatusCode = 4001
 
-// converse makes conn the session's client, until it ends or is replaced.
-func (s *session) converse(conn *websocket.Conn, limit limits) {
-	defer func() { _ = conn.CloseNow() }()
-	send := func(message []byte, binary bool) {
+// sender returns what writes to conn. A failure or a stall closes it, which ends its reader.
+func sender(ctx context.Context, conn *websocket.Conn, stall time.Duration) func([]byte, bool) {
+	return func(message []byte, binary bool) {
 		kind := websocket.MessageText
 		if binary {
 			kind = websocket.MessageBinary
 		}
-		ctx, cancel := context.WithTimeout(s.ctx, limit.stall)
+		ctx, cancel := context.WithTimeout(ctx, stall)
 		defer cancel()
-		_ = conn.Write(ctx, kind, message) // a failure closes the connection, which ends the loop below
+		_ = conn.Write(ctx, kind, message)
 	}
+}
+
+// converse makes conn the session's client, until it ends or is replaced.
+func (s *session) converse(conn *websocket.Conn, limit limits) {
+	defer func() { _ = conn.CloseNow() }()
+	send := sender(s.ctx, conn, limit.stall)
 	defer s.takeOver(conn, send)()
 
 	conn.SetReadLimit(-1) // a command that is too long is answered, rather than cut off

@@ -58,10 +58,10 @@ export interface Server {
   stop(): Promise<void>;
 }
 
-/** Starts `orrery studio`, on a free port unless `args` names one. */
-export async function startServer(args: string[] = []): Promise<Server> {
+/** Starts `orrery studio` or `orrery host`, on a free port unless `args` names one. */
+export async function startServer(args: string[] = [], command = "studio"): Promise<Server> {
   const assets = process.env.ORRERY_ASSETS ? ["--assets", process.env.ORRERY_ASSETS] : [];
-  const child = spawn(program, ["studio", "--no-open", "--port", "0", ...assets, ...args]);
+  const child = spawn(program, [command, "--no-open", "--port", "0", ...assets, ...args]);
   servers.add(child);
   let said = "";
   child.stderr.on("data", (text) => {
@@ -70,7 +70,7 @@ export async function startServer(args: string[] = []): Promise<Server> {
   const url = await new Promise<string>((resolve, reject) => {
     createInterface({ input: child.stdout }).once("line", resolve);
     child.once("error", (error) => reject(new Error(`${error.message}: run make, or set ORRERY`)));
-    child.once("close", (code) => reject(new Error(`orrery studio ended with code ${code}: ${said}`)));
+    child.once("close", (code) => reject(new Error(`orrery ${command} ended with code ${code}: ${said}`)));
   });
   return { url, stop: () => stop(child) };
 }

@@ -210,7 +210,7 @@ type Nothing = Record<string, never>;
 export interface Commands {
   hello: {
     args: Nothing;
-    result: { protocol: number; runs: RunInfo[]; given: boolean; file?: FollowedFile };
+    result: { protocol: number; runs: RunInfo[]; given: boolean; hosted?: boolean; file?: FollowedFile };
   };
   library: { args: Nothing; result: { models: LibraryEntry[] } };
   /** A PNG in base64. */
@@ -279,6 +279,8 @@ export interface Events {
   run: RunInfo;
   /** The followed file has changed on disk. */
   file: FollowedFile;
+  /** The last message of a host. There is no hash if the step was cut short. */
+  ended: { step: number; hash?: string; failure?: Failure };
 }
 
 /** Rows of metrics. Drop those held from index `keep` on, then append these. */
