@@ -30,6 +30,18 @@ func Start(path string) (*Journal, error) { return start(path, os.O_TRUNC) }
 // StartNew creates path. If it exists, the error is [os.ErrExist].
 func StartNew(path string) (*Journal, error) { return start(path, os.O_EXCL) }
 
+// Continue keeps the first size bytes of path, and appends to them.
+func Continue(path string, size int64) (*Journal, error) {
+	if err := os.Truncate(path, size); err != nil {
+		return nil, failure(path, err)
+	}
+	j, err := start(path, os.O_APPEND)
+	if err == nil {
+		j.size = size
+	}
+	return j, err
+}
+
 func start(path string, flag int) (*Journal, error) {
 	j := &Journal{path: path, stream: flag != os.O_EXCL && IsStream(path)}
 	var err error

@@ -27,12 +27,11 @@ const (
 	Sobol          = "sobol" // Saltelli's design, for Sobol indices
 )
 
-const (
-	mostRuns = 1_000_000_000_000
-	// seedStride parts the seeds of replicates, so that sweeps with the seeds 1 and 2
-	// share no run. It is odd, so no seed comes round twice.
-	seedStride = 1_000_003
-)
+// SeedStride parts the seeds of replicates, so that sweeps with the seeds 1 and 2
+// share no run. It is odd, so no seed comes round twice.
+const SeedStride = 1_000_003
+
+const mostRuns = 1_000_000_000_000
 
 // A Spec says which runs to make. Its points are every combination of the lists and
 // stepped ranges in Vary with the sampled points, or with the rows of Design.
@@ -184,5 +183,5 @@ func (p *Plan) At(run int64) Job {
 		f.fill(point%f.levels, params)
 		point /= f.levels
 	}
-	return Job{run, int(replicate), (p.Spec.Seed + uint64(replicate)*seedStride) & load.MaxSeed, params}
+	return Job{run, int(replicate), (p.Spec.Seed + uint64(replicate)*SeedStride) & load.MaxSeed, params}
 }

@@ -85,3 +85,13 @@ func (p *Plan) Lines(row Row) iter.Seq[[]ir.Value] {
 		}
 	}
 }
+
+// Write adds the lines of a run to a table that has the plan's columns.
+func (p *Plan) Write(to table.Writer, row Row) error {
+	for line := range p.Lines(row) {
+		if err := to.Write(line); err != nil {
+			return err
+		}
+	}
+	return nil
+}

@@ -3,6 +3,8 @@
 package table
 
 import (
+	"cmp"
+	"errors"
 	"io"
 
 	"github.com/parquet-go/parquet-go"
@@ -101,4 +103,41 @@ func (p *parquetWriter) Close() error {
 		return err
 	}
 	return p.writer.Close()
+}
+
+func parquetRows(file *io.SectionReader, columns []Column) func([]ir.Value) error {
+	opened, err := parquet.OpenFile(file, file.Size())
+	if err != nil || len(opened.Schema().Columns()) != len(columns) {
+		return func([]ir.Value) error { return errors.New("the Parquet file is damaged, or has other columns") }
+	}
+	reader, stored := parquet.NewGenericReader[any](opened), make([]parquet.Row, 1)
+	return func(row []ir.Value) error {
+		if n, err := reader.ReadRows(stored); n == 0 {
+			return cmp.Or(err, io.EOF)
+		}
+		for _, cell := range stored[0] {
+			row[cell.Column()] = FromParquet(cell)
+		}
+		return nil
+	}
+}
+
+// FromParquet returns a cell as a value, which is None for a null or a type that has no match.
+func FromParquet(cell parquet.Value) ir.Value {
+	switch cell.Kind() {
+	case parquet.Boolean:
+		return ir.Bool(cell.Boolean())
+	case parquet.Int32:
+		return ir.Int(int64(cell.Int32()))
+	case parquet.Int64:
+		return ir.Int(cell.Int64())
+	case parquet.Float:
+		return ir.Float(float64(cell.Float()))
+	case parquet.Double:
+		return ir.Float(cell.Double())
+	case parquet.ByteArray:
+		return ir.Text(string(cell.ByteArray()))
+	default:
+		return ir.Value{}
+	}
 }

@@ -16,3 +16,7 @@ func newParquet(io.Writer, []Column) Writer { return noParquet{} }
 
 func (noParquet) Write([]ir.Value) error { return errNoParquet }
 func (noParquet) Close() error           { return errNoParquet }
+
+func parquetRows(*io.SectionReader, []Column) func([]ir.Value) error {
+	return func([]ir.Value) error { return errors.New("a browser cannot read Parquet: use CSV or JSON Lines") }
+}

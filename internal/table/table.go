@@ -53,7 +53,7 @@ type Writer interface {
 // each line in one call, and buffer nothing. A column whose name is taken by an
 // earlier one gains a suffix: time, time_2.
 func New(w io.Writer, format Format, columns []Column) (Writer, error) {
-	columns = distinct(columns)
+	columns = Distinct(columns)
 	switch format {
 	case JSONLines:
 		return newJSONLines(w, columns), nil
@@ -63,7 +63,7 @@ func New(w io.Writer, format Format, columns []Column) (Writer, error) {
 	return newCSV(w, columns)
 }
 
-func distinct(columns []Column) []Column {
+func Distinct(columns []Column) []Column {
 	asked, taken := map[string]bool{}, map[string]bool{}
 	for _, c := range columns {
 		asked[c.Name] = true
