@@ -97,7 +97,7 @@ func (s *sweep) key(key []byte, p pass, st stage, snap *engine.Snapshot) []byte 
 		switch mark := [5]int64{1, s.sortOf(b), at[0], at[1], at[2]}; {
 		case b.Mode == rigid.Driven, p.grain == exhausting, p.grain == arranging && apart < side+nudge:
 			marks = append(marks, mark) // a door or a lift is in every key
-		case p.grain == handling && apart < least && !laden:
+		case p.grain == handling && apart < least && !laden && inSight(st, reach.Centre(), b):
 			nearest, least = b, apart
 		case p.grain == arranging:
 			zone := slices.IndexFunc(s.zones, func(z physics.Zone) bool { return holds(z.Bounds, b.Pose.Pos) })
@@ -116,6 +116,13 @@ func (s *sweep) key(key []byte, p pass, st stage, snap *engine.Snapshot) []byte 
 		key = appendInts(key, mark[:]...)
 	}
 	return key
+}
+
+func isBody(t rigid.Thing) bool { return t.Body >= 0 }
+
+func inSight(st stage, from geom.Vec, b *body) bool {
+	_, _, hidden := st.physics.World().Ray(from, b.Pose.Pos.Sub(from), isBody)
+	return !hidden
 }
 
 // sortOf numbers a body. Where no rule can tell them apart, bodies of one make share a number.
@@ -145,7 +152,7 @@ func flank(st stage, actor *body) int64 {
 	if way.Len() < nudge {
 		return 0
 	}
-	_, hit, blocked := st.physics.World().Cast(actor.Shape, pose, way, 0, func(t rigid.Thing) bool { return t.Body >= 0 })
+	_, hit, blocked := st.physics.World().Cast(actor.Shape, pose, way, 0, isBody)
 	if !blocked || hit.Normal.Y >= steepest {
 		return 0
 	}

@@ -33,7 +33,7 @@ func (s *sweep) moves(p pass, st stage) (list []move) {
 	for _, e := range p.actors {
 		list = append(list, s.movesOf(e, p.grain, st)...)
 	}
-	if s.ruled && p.grain != settling {
+	if s.ruled && p.grain != settling && p.grain != handling {
 		list = append(list, move{})
 	}
 	return list

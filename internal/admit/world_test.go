@@ -273,6 +273,20 @@ func TestACrateIsAStepWhetherCarriedOrPushed(t *testing.T) {
 	}
 }
 
+func TestAnExhaustiveSweepHasActorsWorkTogether(t *testing.T) {
+	// The keeper, shut in its own half, can stand on a plate that throws the walker up.
+	r := newRoom(3, 1, box("wall", 1.4, 1.6, 0, 9, 0, 1)).with(cube("keeper", 2, 0.5, 0.25)).to(box("beyond", 0, 1.4, 4, 5, 0, 1))
+	path := r.write(t, strings.Replace(ruledRoom, `["walker"]`, `["walker", "keeper"]`, 1)+`def lift():
+    at = things["walker"].pos
+    if at.x > 0.9 and at.y < 0.3 and things["keeper"].pos.x > 2.4 and things["keeper"].doing != "":
+        things["walker"].pos = vec(0.5, 4.5, 0.5)
+rule(lift)
+`)
+	if sweep(t, path, admit.Options{}).Admitted() || !sweep(t, path, admit.Options{Exhaustive: true}).Admitted() {
+		t.Error("the zone must be reached by the exhaustive sweep, and only by it")
+	}
+}
+
 func TestOnlyTheVerbsOnOfferAreTried(t *testing.T) {
 	if !loft(1).sweep(t).Admitted() || loft(1).sweep(t, "climb").Admitted() {
 		t.Error("the loft must be reached with climb, and only with it")
