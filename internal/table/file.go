@@ -70,7 +70,7 @@ func startSpooled(path string, columns []Column) (Writer, error) {
 	if err != nil {
 		return nil, err
 	}
-	s := &spooled{table: newParquet(file, distinct(columns)), file: file, spoolPath: path + ".partial.csv"}
+	s := &spooled{table: newParquet(file, Distinct(columns)), file: file, spoolPath: path + ".partial.csv"}
 	journal, err := safefile.StartNew(s.spoolPath)
 	// An old spool is all that is left of a run that was killed.
 	for n := 2; errors.Is(err, fs.ErrExist); n++ {

@@ -22,7 +22,7 @@ func Read(file *io.SectionReader, format Format, columns []Column) iter.Seq2[[]i
 		case CSV:
 			next = csvRows(file, columns)
 		case JSONLines:
-			next = jsonRows(file, distinct(columns))
+			next = jsonRows(file, Distinct(columns))
 		case Parquet:
 			next = parquetRows(file, columns)
 		}
