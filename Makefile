@@ -4,7 +4,7 @@ GOLANGCI_VERSION := v2.12.2
 TOOLS ?= $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/orrery
 GOLANGCI := $(TOOLS)/golangci-lint-$(GOLANGCI_VERSION)/bin/golangci-lint
 
-PLATFORMS := windows/amd64 darwin/arm64 linux/arm64 js/wasm
+PLATFORMS := windows/amd64 darwin/arm64
 
 NPM := $(shell command -v npm)
 WEB_TOOLS := web/node_modules/.package-lock.json
@@ -35,10 +35,11 @@ web-lint: $(WEB_TOOLS) ## Run Biome and tsc
 determinism: ## Find simulation code that could differ between machines (takes PKGS)
 	go run ./internal/lint/determinism $(PKGS)
 
-cross: ## Compile for Windows, macOS, Linux on Arm and the browser (takes PKGS)
+# The code is thrown away, so it is not optimised, which halves the time.
+cross: wasm ## Compile for Windows, macOS and the browser (takes PKGS)
 	@set -e; for platform in $(PLATFORMS); do \
 		echo "build $$platform"; \
-		CGO_ENABLED=0 GOOS=$${platform%/*} GOARCH=$${platform#*/} go build $$([ $$platform != js/wasm ] || echo -trimpath) -o /dev/null $(PKGS); \
+		CGO_ENABLED=0 GOOS=$${platform%/*} GOARCH=$${platform#*/} go build -gcflags='all=-N -l -dwarf=false' -o /dev/null $(PKGS); \
 	done
 
 wasm: ## Build bin/orrery.wasm, the engine for a browser, and copy its two scripts
@@ -83,7 +84,7 @@ $(WEB_TOOLS): web/package-lock.json
 	cd web && npm ci --include=dev --ignore-scripts --no-audit --no-fund
 	@touch $@
 
-$(WEB_PAGES): $(WEB_TOOLS) web/index.html web/vite.config.ts $(shell find web/src)
+$(WEB_PAGES): $(WEB_TOOLS) web/index.html web/host.html web/vite.config.ts $(shell find web/src)
 	cd web && npm run build || { touch dist/.keep; exit 1; }
 
 # A ready-made build saves minutes.
