@@ -119,7 +119,8 @@ func hazards(v verb.Verb, target string) (list []hazard) {
 	if v.Effect == verb.Carry {
 		add("too big", refusal, func(h *hazard) { h.crate.Z = 1.1 * v.MaxHalfExtent })
 		add("with full hands", refusal, func(h *hazard) { h.laden = true })
-	} else if v.Effect == verb.Release {
+	}
+	if base.laden {
 		add("with empty hands", refusal, func(h *hazard) { h.laden = false })
 	}
 	return list
