@@ -26,7 +26,7 @@ type sweepPart interface {
 }
 
 func sweepParts() []sweepPart {
-	return []sweepPart{&sweepPlot{}}
+	return []sweepPart{&sweepPlot{}, &clusterFlags{}}
 }
 
 // A sweepJob is a plan, with where its rows come from and where they go.
@@ -44,6 +44,8 @@ type sweepJob struct {
 	listeners []func(sweep.Row) error
 	// atEnd is called once the table is finished, and adds members to the result.
 	atEnd []func(context.Context) (object, error)
+	// closers release what the parts opened, last first, however the sweep ends.
+	closers []func()
 
 	summary *sweep.Summary
 	resumed int64 // runs that the table already had
@@ -88,6 +90,9 @@ make that run again, and the file is the same for any number of threads.`,
   orrery sweep grid-path --input map=Berlin.map --design Berlin.map.scen --out paths.csv --resume`,
 		RunE: c.does(func(ctx context.Context, args []string) error {
 			s, err := c.planSweep(ctx, args, flags)
+			if err == nil {
+				defer s.close()
+			}
 			for _, part := range parts {
 				if err == nil {
 					err = part.prepare(ctx, s)
@@ -104,6 +109,12 @@ make that run again, and the file is the same for any number of threads.`,
 		part.addTo(command)
 	}
 	return command
+}
+
+func (s *sweepJob) close() {
+	for _, release := range slices.Backward(s.closers) {
+		release()
+	}
 }
 
 // streams reports whether the table goes where it can neither be resumed nor have a manifest.
