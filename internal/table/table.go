@@ -63,6 +63,7 @@ func New(w io.Writer, format Format, columns []Column) (Writer, error) {
 	return newCSV(w, columns)
 }
 
+// Distinct returns the columns under the names that [New] writes.
 func Distinct(columns []Column) []Column {
 	asked, taken := map[string]bool{}, map[string]bool{}
 	for _, c := range columns {
