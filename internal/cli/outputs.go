@@ -23,6 +23,7 @@ import (
 // outputFlags says what to keep of a run.
 type outputFlags struct {
 	out, picture string
+	plot         string
 	every        float64 // 0 if not given
 	states       []string
 	records      []string
@@ -35,6 +36,7 @@ func (f *outputFlags) addTo(command *cobra.Command) {
 	flags := command.Flags()
 	positive := func(x float64) bool { return x > 0 && !math.IsInf(x, 1) }
 	flags.Var(fileName(&f.out), "out", "write the metrics over time to `FILE`: .csv, .jsonl or .parquet")
+	flags.Var(fileName(&f.plot), "plot", "draw the metrics over time to `FILE`: .png, .svg or .pdf")
 	flags.Var(span(&f.every, positive, "above 0 and finite"), "every", "a row of --out each `X` of simulated time (default: each tick)")
 	flags.StringArrayVar(&f.states, "state", nil, "write the final entities to `[kind=]FILE`, a row each; may be repeated")
 	flags.StringArrayVar(&f.records, "record", nil, "write a record that the model declares, as `name=FILE`; may be repeated")
@@ -45,7 +47,7 @@ func (f *outputFlags) addTo(command *cobra.Command) {
 }
 
 func (f *outputFlags) any() bool {
-	return f.out+f.picture+f.log+f.save != "" || len(f.states)+len(f.records) > 0
+	return f.out+f.plot+f.picture+f.log+f.save != "" || len(f.states)+len(f.records) > 0
 }
 
 // outputs is the flags once they have been checked. No file is touched yet.
@@ -88,8 +90,14 @@ func (o *outputs) chooseFormats(model *load.Model) (targets []target, err error)
 			return nil, err
 		}
 		targets = append(targets, target{"--out", o.out})
-	} else if o.every > 0 {
+	} else if o.every > 0 && o.plot == "" {
 		return nil, usageError{errors.New("--every spaces the rows of --out: give that too")}
+	}
+	if o.plot != "" {
+		if err := checkRunPlot(o.plot, model); err != nil {
+			return nil, err
+		}
+		targets = append(targets, target{"--plot", o.plot})
 	}
 	for _, text := range o.states {
 		state, err := parseStateFile(text, model)
@@ -137,6 +145,9 @@ func (o *outputs) observers(course *course) ([]observer, error) {
 			return nil, err
 		}
 		observers = append(observers, recorder)
+	}
+	if o.plot != "" {
+		observers = append(observers, o.call.runPlot(course, o.plot, o.every))
 	}
 	if o.picture != "" {
 		s := &shoot{call: o.call, course: course, path: o.picture, animate: o.animate}
