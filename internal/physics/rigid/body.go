@@ -216,9 +216,9 @@ func (b *body) flawInMake() string {
 	case b.Mode > Carried || b.Shape.Form > collide.Capsule:
 		return "has an unknown mode or shape"
 	case !within(b.thinnest, 1/vast) || !moderate(b.Shape.Half):
-		return "needs a size that is positive and finite"
+		return "needs a size between 1e-15 and 1e15"
 	case !within(b.Density, 0) || b.Mode == Dynamic && b.Density < 1/vast:
-		return "needs a density that is positive and finite"
+		return "needs a density between 1e-15 and 1e15"
 	case !within(b.Friction, 0) || !within(b.Restitution, 0):
 		return "needs a friction and a restitution that are finite and not negative"
 	}

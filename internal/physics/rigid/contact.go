@@ -93,10 +93,7 @@ func (w *World) collideRange(from, to, thread int) {
 	const batch = 32
 	for i := from; i < to; i++ {
 		if (i-from)%batch == 0 {
-			// Reading a batch of contacts first lets their cache misses overlap.
-			for j := i; j < min(i+batch, to); j++ {
-				w.visits[j].touching = w.visits[j].contact.touching
-			}
+			w.benches[thread].fetch(w.visits[i:min(i+batch, to)])
 		}
 		v := &w.visits[i]
 		c := v.contact
@@ -107,6 +104,19 @@ func (w *World) collideRange(from, to, thread int) {
 		v.patches, v.touching = uint8(len(c.patches)), c.touching
 		v.bouncy = v.patches > 0 && c.a.Restitution+c.b.Restitution > 0
 	}
+}
+
+// fetch reads a word from each cache line of some contacts. So their misses overlap, where
+// the work itself would wait for each in turn. Go has no instruction to prefetch.
+func (b *bench) fetch(visits []visit) {
+	var sum float64
+	for i := range visits {
+		c := visits[i].contact
+		p := &c.first[0]
+		sum += float64(len(c.patches)) + c.offset.Z + c.rotB.W + p.twist +
+			(p.points[0].impulse + p.points[1].impulse + p.points[2].impulse + p.points[3].impulse)
+	}
+	b.fetched = sum
 }
 
 func (c *contact) update(bench *bench) {

@@ -111,7 +111,7 @@ func (m *mover) tumble(spin geom.Vec, h float64) geom.Vec {
 	return m.rot.Rotate(mid.Add(mid.Sub(start)))
 }
 
-func (w *World) storeBodies(from, to, _ int) {
+func (w *World) storeBodies(from, to, thread int) {
 	s := &w.solver
 	for _, i := range s.slots[from:to] {
 		b, m := w.awake[i-1], &s.motions[i]
@@ -138,11 +138,19 @@ func (w *World) storeBodies(from, to, _ int) {
 			arc = 0
 		}
 		if shift+arc > b.thinnest/2 {
-			w.sweep(b, start)
+			f := flight{body: b, from: start, to: b.Pose, arc: arc}
+			if f.clear = w.sweep(b, start); shift+arc > b.thinnest {
+				w.benches[thread].flights = append(w.benches[thread].flights, f)
+			}
 		}
-		b.bounds = b.Shape.Bounds(b.Pose).Grow(margin / 2)
-		if !b.fat.Holds(b.bounds) {
-			b.strayed = true
-		}
+		b.bound()
+	}
+}
+
+// bound renews the bounds of a body that a step has moved.
+func (b *body) bound() {
+	b.bounds = b.Shape.Bounds(b.Pose).Grow(margin / 2)
+	if !b.fat.Holds(b.bounds) {
+		b.strayed = true
 	}
 }

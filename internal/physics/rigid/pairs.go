@@ -37,7 +37,7 @@ func (w *World) refit(b *body) {
 	}
 	b.fat = b.bounds.Grow(min(maxFat, b.reach/8))
 	b.fat.Min, b.fat.Max = b.fat.Min.Add(ahead.Min(geom.Vec{})), b.fat.Max.Add(ahead.Max(geom.Vec{}))
-	b.leaf = w.movers.insert(b)
+	b.leaf = w.movers.insert(b, &b.fat)
 	if !b.stale {
 		b.stale, w.stale = true, append(w.stale, b)
 	}

@@ -53,7 +53,7 @@ func (w *World) adopt(bodies []*body) {
 	w.movers.clear()
 	for _, b := range bodies {
 		if b.Mode != Carried {
-			b.leaf = w.movers.insert(b)
+			b.leaf = w.movers.insert(b, &b.fat)
 		}
 		if b.awake {
 			w.awake = append(w.awake, b)

@@ -62,7 +62,7 @@ type solver struct {
 	used    []uint32 // by slot, the colours that it has
 
 	// These are of one batch.
-	slots  []int32
+	batch
 	seats  [colours][]seat
 	rows   [][]seat // by block
 	blocks []block
@@ -92,17 +92,25 @@ func (w *World) solve() {
 	s, slots := &w.solver, len(w.awake)+1
 	s.motions, s.movers, s.used = resized(s.motions, slots), resized(s.movers, slots), resized(s.used, slots)
 	s.motions[0], s.movers[0], s.used[0] = motion{}, mover{}, 0
-	for _, b := range w.deal() {
-		w.solveBatch(b)
+	batches := w.deal()
+	for _, b := range batches {
+		if s.batch = b; len(batches) > 1 {
+			w.share((*World).fetchContacts, 0, len(b.visits), 128)
+		}
+		w.solveBatch()
 	}
 }
 
-func (w *World) solveBatch(b batch) {
+// fetchContacts brings a batch's contacts back into cache, in the order that they lie in. Colours would read them at random.
+func (w *World) fetchContacts(from, to, thread int) {
+	w.benches[thread].fetch(w.solver.visits[from:to])
+}
+
+func (w *World) solveBatch() {
 	const bodyGrain, blockGrain = 128, 8
 	s := &w.solver
-	s.slots = b.slots
-	w.share((*World).loadBodies, 0, len(b.slots), bodyGrain)
-	bouncy := w.colour(b.visits)
+	w.share((*World).loadBodies, 0, len(s.slots), bodyGrain)
+	bouncy := w.colour()
 	byColour := func(pass job) {
 		pass(w, 0, s.starts[1], 0)
 		for c := 1; c < colours; c++ {
@@ -114,21 +122,21 @@ func (w *World) solveBatch(b batch) {
 		if substep == 0 {
 			byColour((*World).warmStart)
 		} else {
-			w.share((*World).integrateVelocities, 0, len(b.slots), bodyGrain)
+			w.share((*World).integrateVelocities, 0, len(s.slots), bodyGrain)
 		}
 		byColour((*World).push)
-		w.share((*World).integratePositions, 0, len(b.slots), bodyGrain)
+		w.share((*World).integratePositions, 0, len(s.slots), bodyGrain)
 		byColour((*World).relax)
 	}
 	if bouncy {
 		byColour((*World).bounce)
 	}
-	w.share((*World).storeBodies, 0, len(b.slots), bodyGrain)
+	w.share((*World).storeBodies, 0, len(s.slots), bodyGrain)
 }
 
 // colour deals the patches into colours and those into blocks, and reports whether any may bounce.
 // Contacts with what cannot move take the last colours, so that the ground has the last word.
-func (w *World) colour(visits []visit) (bouncy bool) {
+func (w *World) colour() (bouncy bool) {
 	s := &w.solver
 	for _, slot := range s.slots {
 		s.used[slot] = 0
@@ -139,7 +147,7 @@ func (w *World) colour(visits []visit) (bouncy bool) {
 	for c := range s.seats {
 		s.seats[c] = s.seats[c][:0]
 	}
-	for _, v := range visits {
+	for _, v := range s.visits {
 		bouncy = bouncy || v.bouncy
 		a, b := &s.used[v.a], &s.used[v.b]
 		for i := range v.patches {

@@ -22,13 +22,13 @@ type node struct {
 const maxLean = 6
 
 // insert adds a leaf for a body, beside the node where it adds least area.
-func (t *tree) insert(b *body) int32 {
-	leaf := t.take(node{bounds: b.fat, body: b})
+func (t *tree) insert(b *body, bounds *geom.Bounds) int32 {
+	leaf := t.take(node{bounds: *bounds, body: b})
 	if t.root == 0 {
 		t.root = leaf
 		return leaf
 	}
-	sibling := t.bestSibling(&b.fat)
+	sibling := t.bestSibling(bounds)
 	fork := t.take(node{children: [2]int32{sibling, leaf}})
 	t.replace(sibling, fork)
 	t.nodes[sibling].parent, t.nodes[leaf].parent = fork, fork

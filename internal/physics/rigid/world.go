@@ -60,6 +60,8 @@ type World struct {
 	found   []*body
 	islands []island
 	batches []batch
+	flights []flight // by id
+	airways tree     // of the flights
 	record  []byte
 	solver  solver
 	crew    crew
@@ -71,6 +73,8 @@ type bench struct {
 	scratch   collide.Scratch
 	manifolds []collide.Manifold
 	before    []patch
+	flights   []flight
+	fetched   float64 // never read: it keeps the compiler from dropping the reads of fetch
 	_         [cacheLine]byte
 }
 
@@ -88,7 +92,7 @@ func New(config Config) *World {
 		}
 		b.bounds = b.bounds.Grow(margin / 2)
 		b.fat = b.bounds
-		b.leaf = w.scenery.insert(b)
+		b.leaf = w.scenery.insert(b, &b.fat)
 	}
 	w.solver.tune(config.Dt)
 	w.crew.hire(config.Threads)
@@ -116,6 +120,7 @@ func (w *World) Step() error {
 	}
 	w.updateContacts()
 	w.solve()
+	w.sweepFlights()
 	w.noteTouches()
 	for _, b := range w.awake {
 		if b.fault != "" {
