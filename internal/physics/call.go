@@ -112,7 +112,7 @@ func (s *System) strike(method int, e plugin.Entity, args []plugin.Value) error 
 	if len(args) > 0 {
 		amount = vec(args[0].Vector)
 	}
-	centre := b.seen.vec(pos)
+	centre := s.world.Get(b.id).Pose.Pos
 	at := centre
 	if len(args) > 1 && !args[1].None {
 		at = vec(args[1].Vector)

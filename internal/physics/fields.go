@@ -137,6 +137,9 @@ type kind struct {
 	hears   bool
 	// now is for the system's own use: a query may be on any thread, and has its own.
 	now columns
+	// seen is the fields that a model can write, as the world last had them.
+	seen    columns
+	differs []bool // by slot, as of the last compare
 }
 
 func newKind(p plugin.Population) *kind {
@@ -162,14 +165,4 @@ func (c *columns) read(slot int) (f fields) {
 	}
 	f.form, f.mode = collide.Form(c.shape[slot]), rigid.Mode(c.mode[slot])
 	return f
-}
-
-// hold reports whether a slot has the values f.
-func (c *columns) hold(slot int, f *fields) bool {
-	for i := range f.floats {
-		if f.floats[i] != c.floats[i][slot] {
-			return false
-		}
-	}
-	return f.form == collide.Form(c.shape[slot]) && f.mode == rigid.Mode(c.mode[slot])
 }

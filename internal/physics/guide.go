@@ -20,7 +20,7 @@ type walk struct {
 // next step. It does nothing to one that is carried.
 func (s *System) Drive(e plugin.Entity, velocity geom.Vec) error {
 	b, err := s.reach(e)
-	if err != nil || b.seen.mode == rigid.Carried {
+	if err != nil || b.mode == rigid.Carried {
 		return err
 	}
 	if b.walk == nil {
@@ -72,7 +72,7 @@ func (s *System) Carry(carrier, load plugin.Entity) (bool, error) {
 	if b.load != nil && !s.alive(b.load) {
 		b.load.leaveCarrier()
 	}
-	if b == lifted || b.load != nil || b.seen.mode == rigid.Carried || lifted.load != nil || lifted.seen.mode != rigid.Dynamic {
+	if b == lifted || b.load != nil || b.mode == rigid.Carried || lifted.load != nil || lifted.mode != rigid.Dynamic {
 		return false, nil
 	}
 	b.load, lifted.carrier = lifted, b

@@ -99,7 +99,7 @@ func (s *System) Restore(state []byte) error {
 		if b.slot = k.Slot(b.entity.ID); c.err != nil || b.slot < 0 || len(k.bodies) > 0 && k.bodies[len(k.bodies)-1].entity.ID >= b.entity.ID {
 			return errMalformed
 		}
-		b.seen = k.now.read(b.slot)
+		k.see(b)
 		s.bodies, k.bodies = append(s.bodies, b), append(k.bodies, b)
 	}
 	if err := s.world.Restore(c.rest); err != nil {

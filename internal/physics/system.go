@@ -5,6 +5,7 @@ import (
 	"iter"
 	"slices"
 	"sort"
+	"strconv"
 
 	"github.com/orrery/orrery/internal/physics/geom"
 	"github.com/orrery/orrery/internal/physics/rigid"
@@ -31,11 +32,10 @@ type System struct {
 
 // A body ties an entity to a body of the rigid world.
 type body struct {
-	entity plugin.Entity
-	id     rigid.ID
-	slot   int // -1 once removed
-	// seen is its fields as the world last had them.
-	seen          fields
+	entity        plugin.Entity
+	id            rigid.ID
+	slot          int // -1 once removed
+	mode          rigid.Mode
 	walk          *walk // nil unless it is a character
 	load, carrier *body
 	// hoist is set and used within one step, so it is no state.
@@ -111,6 +111,7 @@ func (s *System) find(e plugin.Entity) *body {
 func (s *System) locate() {
 	for _, k := range s.kinds {
 		k.locate(&k.now)
+		k.seen.stretch(len(k.now.mode))
 	}
 }
 
@@ -124,10 +125,13 @@ func (s *System) CatchUp() error {
 		return err
 	}
 	for _, k := range s.kinds {
-		if !k.Written() {
+		if !k.Written() || !k.compare() {
 			continue
 		}
 		for _, b := range k.bodies {
+			if !k.differs[b.slot] {
+				continue
+			}
 			if err := s.pull(b); err != nil {
 				return err
 			}
@@ -168,8 +172,8 @@ func (s *System) adopt() error {
 			if slot < 0 {
 				continue
 			}
-			b := &body{entity: plugin.Entity{Kind: index, ID: k.adopted}, id: s.nextID, slot: slot, seen: k.now.read(slot)}
-			made, problem := b.seen.body()
+			b := &body{entity: plugin.Entity{Kind: index, ID: k.adopted}, id: s.nextID, slot: slot}
+			made, problem := k.see(b).body()
 			if problem != "" {
 				return refusal(b.entity, problem)
 			}
@@ -216,13 +220,11 @@ func (s *System) bury() error {
 
 // pull hands the world what the model has written to a body, if anything.
 func (s *System) pull(b *body) error {
-	c := &s.kinds[b.entity.Kind].now
-	if c.hold(b.slot, &b.seen) {
+	k, was := s.kinds[b.entity.Kind], b.mode
+	if k.now.agree(&k.seen, b.slot) {
 		return nil
 	}
-	was := b.seen.mode
-	b.seen = c.read(b.slot)
-	made, problem := b.seen.body()
+	made, problem := k.see(b).body()
 	if problem != "" {
 		return refusal(b.entity, problem)
 	}
@@ -231,20 +233,22 @@ func (s *System) pull(b *body) error {
 		b.leaveCarrier()
 	}
 	s.world.Set(b.id, made)
-	c.mass[b.slot], _ = made.Shape.Mass(made.Density)
+	k.now.mass[b.slot], _ = made.Shape.Mass(made.Density)
 	s.show(b)
 	return nil
 }
 
 // show writes a body of the world to its fields.
 func (s *System) show(b *body) {
-	c, now := &s.kinds[b.entity.Kind].now, s.world.Get(b.id)
-	b.seen.setMotion(now.Pose, now.Vel, now.Spin)
-	for i, value := range b.seen.floats[:size] {
-		c.floats[i][b.slot] = value
+	k, now := s.kinds[b.entity.Kind], s.world.Get(b.id)
+	c := &k.now
+	var f fields
+	f.setMotion(now.Pose, now.Vel, now.Spin)
+	for i, value := range f.floats[:size] {
+		c.floats[i][b.slot], k.seen.floats[i][b.slot] = value, value
 	}
-	s.stale = s.stale || b.seen.mode != now.Mode
-	b.seen.mode, c.mode[b.slot], c.asleep[b.slot] = now.Mode, uint8(now.Mode), 0
+	s.stale = s.stale || b.mode != now.Mode
+	b.mode, c.mode[b.slot], k.seen.mode[b.slot], c.asleep[b.slot] = now.Mode, uint8(now.Mode), uint8(now.Mode), 0
 	if now.Asleep || b.walk != nil && b.walk.Walker.Grounded && now.Vel == (geom.Vec{}) {
 		c.asleep[b.slot] = 1
 	}
@@ -258,7 +262,7 @@ func (s *System) Step() error {
 	if s.stale {
 		s.guided, s.stale = s.guided[:0], false
 		for _, b := range s.bodies {
-			if b.seen.mode != rigid.Dynamic {
+			if b.mode != rigid.Dynamic {
 				s.guided = append(s.guided, b)
 			}
 		}
@@ -301,7 +305,11 @@ func (s *System) announce(me, other rigid.Thing, normal geom.Vec, touch *rigid.T
 // blame words an error of the world as a fault of an entity.
 func (s *System) blame(err error) error {
 	if fault, ok := errors.AsType[*rigid.Fault](err); ok {
-		return &plugin.Fault{Entity: new(s.Entity(fault.Body)), Code: "bad-body", Message: "the body " + fault.Cause}
+		e, name := s.Entity(fault.Body), "the body "
+		if label := s.kinds[e.Kind].Label(e.ID); label != strconv.FormatInt(e.ID, 10) {
+			name += strconv.Quote(label) + " "
+		}
+		return &plugin.Fault{Entity: &e, Code: "bad-body", Message: name + fault.Cause}
 	}
 	return err
 }
