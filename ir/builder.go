@@ -6,9 +6,9 @@ import "fmt"
 // the declaration, whose other members may be set until [Builder.Model] is
 // called. Wherever an argument is of type any, it is converted by [Of].
 type Builder struct {
-	// About, Dt, Steps and Until are those of the [Model].
-	About            string
-	Dt, Steps, Until *Expr
+	// About, Dt, Steps, Until and Warmup are those of the [Model].
+	About                    string
+	Dt, Steps, Until, Warmup *Expr
 
 	title  string
 	spaces int
@@ -26,7 +26,7 @@ func (b *Builder) Model() (*Model, error) {
 	if b.err != nil {
 		return nil, b.err
 	}
-	m := &Model{Title: b.title, About: b.About, Dt: b.Dt, Steps: b.Steps, Until: b.Until}
+	m := &Model{Title: b.title, About: b.About, Dt: b.Dt, Steps: b.Steps, Until: b.Until, Warmup: b.Warmup}
 	for _, add := range b.declared {
 		add(m)
 	}

@@ -38,6 +38,7 @@ func everything(t *testing.T) *ir.Model {
 	t.Helper()
 	b := ir.NewBuilder("Everything")
 	b.About, b.Dt, b.Steps, b.Until = "Each <part> & sort of a model, é.", ir.Of(0.0), ir.Of(int64(math.MaxInt64)), ir.Of(math.Inf(1))
+	b.Warmup = ir.Of(2.5)
 	size := b.Param("size", 8)
 	size.Min, size.Max, size.About = new(ir.Int(1)), new(ir.Int(99)), "A side."
 	mode := b.Param("mode", "a")
@@ -71,7 +72,7 @@ func everything(t *testing.T) *ir.Model {
 	action := b.Action("go", drive, ir.Arg{Name: "way", Choices: []ir.Value{ir.Int(-1), {}}})
 	action.Requires, action.Key = ready.Name, "g"
 	b.Goal(ready)
-	b.Metric("m", ready)
+	b.Metric("m", ready).Over = ir.OverTime
 	b.Invariant("i", ready)
 	b.StopWhen(ready)
 	b.Record("trips", cars, "mood").At = "removal"

@@ -21,6 +21,8 @@ type Model struct {
 	Dt    *Expr `json:"dt,omitempty"` // length of a tick; 1 if nil
 	Steps *Expr `json:"steps,omitempty"`
 	Until *Expr `json:"until,omitempty"`
+	// Warmup is the time from which metrics over time and the gauges of resources count.
+	Warmup *Expr `json:"warmup,omitempty"`
 
 	Params    []Param    `json:"params,omitempty"`
 	Inputs    []Input    `json:"inputs,omitempty"`
@@ -226,8 +228,13 @@ type Arg struct {
 type Probe struct {
 	Name string `json:"name,omitempty"`
 	Func string `json:"func"`
+	// Over is [OverTime] for a metric that is the time-weighted mean of its function, and otherwise empty.
+	Over string `json:"over,omitempty"`
 	Pos  Pos    `json:"pos,omitzero"`
 }
+
+// OverTime is the one value of [Probe.Over].
+const OverTime = "time"
 
 // A Record is a table of entities that a run can write out.
 type Record struct {

@@ -94,6 +94,10 @@ func checkShape(node any) error {
 		if n.At != "" {
 			return oneOf("moment", n.At, "end", "removal")
 		}
+	case *Probe:
+		if n.Over != "" {
+			return oneOf("mean", n.Over, OverTime)
+		}
 	case *Pos:
 		if min(n.Line, n.Column, n.File) < 0 {
 			return errors.New("a position cannot be negative")

@@ -31,8 +31,8 @@ var attributes = []struct{ signature, doc string }{
 	{"resource.queued", "How many processes wait for it."},
 	{"resource.busy", "How many processes hold it."},
 	{"resource.capacity", "How many processes can hold it at once."},
-	{"resource.mean_wait", "The mean time that processes have queued for it."},
-	{"resource.utilization", "The share of its capacity that has been in use, over time."},
+	{"resource.mean_wait", "The mean time that processes have queued for it, since the warm-up."},
+	{"resource.utilization", "The share of its capacity that has been in use, over the time since the warm-up."},
 }
 
 // attributesOf returns the names of the attributes of one sort of value, in order.

@@ -28,6 +28,7 @@ func (a *analyzer) declare() {
 	a.program.Dt = a.constant(m.Dt, plan.Float, "dt", plan.FloatConst(1))
 	a.program.Steps = a.constant(m.Steps, plan.Int, "steps", nil)
 	a.program.Until = a.constant(m.Until, plan.Float, "until", nil)
+	a.program.Warmup = a.constant(m.Warmup, plan.Float, "warmup", nil)
 
 	for i := range m.Spaces {
 		a.pos = m.Spaces[i].Pos

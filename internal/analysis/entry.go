@@ -189,11 +189,16 @@ func (a *analyzer) probes(decls []ir.Probe, group, role string) []*plan.Probe {
 			define(a, &names, group, decl.Name, true)
 			name = fmt.Sprintf("%s %q", group, decl.Name)
 		}
+		if decl.Over != "" && group != "metric" {
+			a.mismatch("leave out over", "only a metric can be a mean over time, not %s", role)
+		}
 		f := a.newLowerer(name, nil)
 		f.role = role
 		before := len(a.problems)
 		switch v := f.usable(f.call(a.funcNamed(decl.Func), nil, nil)); {
 		case len(a.problems) > before:
+		case decl.Over != "":
+			f.give(f.float(v, "a metric"))
 		case group == "metric":
 			f.give(f.number(v, "a metric"))
 		case v.sort == sortNone:
@@ -201,7 +206,7 @@ func (a *analyzer) probes(decls []ir.Probe, group, role string) []*plan.Probe {
 		default:
 			f.give(f.truth(v))
 		}
-		probes = append(probes, &plan.Probe{Name: decl.Name, Func: f.finish(), Pos: decl.Pos})
+		probes = append(probes, &plan.Probe{Name: decl.Name, Func: f.finish(), OverTime: decl.Over == ir.OverTime, Pos: decl.Pos})
 	}
 	return probes
 }

@@ -7,8 +7,8 @@ import (
 )
 
 // Hash returns a digest of the logical state: the clock, every living entity's
-// values in id order, the agenda and the systems. Names, params, slots and layout are not
-// part of it.
+// values in id order, the agenda, the systems and the means over time. Names,
+// params, slots and layout are not part of it.
 func (s *Sim) Hash() uint64 {
 	h := exact.NewHasher()
 	h.Float64(s.root.Now)
@@ -21,6 +21,9 @@ func (s *Sim) Hash() uint64 {
 	}
 	for _, y := range s.systems {
 		y.made.Hash(h)
+	}
+	for _, a := range s.averages {
+		a.hash(h)
 	}
 	return h.Sum()
 }

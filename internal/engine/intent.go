@@ -91,6 +91,7 @@ func (s *Sim) Act(ctx context.Context, action *plan.Action, args []ir.Value) err
 		copy(t.Words, s.arguments(action.Func, args))
 		t.guard(action.Func, func() { s.runner.Call(t, action.Func) })
 		s.catchUp()
+		s.weigh()
 		if s.acts, s.whole = s.acts+1, true; !s.Ticking() {
 			s.steps, s.acts = s.steps+1, 0
 			s.review()
@@ -112,10 +113,10 @@ func (s *Sim) Reached() bool {
 }
 
 // Shapes reports whether a param is fixed, or sizes a space, a population, an
-// array, a resource or the tick. Such a one cannot change within a run.
+// array, a resource, the tick or the warm-up. Such a one cannot change within a run.
 func (s *Sim) Shapes(param int) bool {
 	p := s.program
-	exprs := []plan.Expr{p.Dt}
+	exprs := []plan.Expr{p.Dt, p.Warmup}
 	var options func([]plan.Option)
 	options = func(list []plan.Option) {
 		for _, option := range list {
@@ -163,7 +164,7 @@ func (s *Sim) SetParam(param int, value ir.Value) error {
 		s.rebind()
 		return Refuse("%v", err)
 	}
-	return nil
+	return s.reweigh()
 }
 
 // rebind works out again what depends on params that can change.
@@ -208,7 +209,7 @@ func (s *Sim) SetField(kindName string, ids []int64, field string, value ir.Valu
 	for _, write := range writes {
 		write()
 	}
-	return nil
+	return s.reweigh()
 }
 
 func (s *Sim) kindNamed(name string) (*kind, error) {

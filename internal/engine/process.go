@@ -82,7 +82,11 @@ func (s *Sim) gauge(what plan.Question, r *state.Resource) uint64 {
 		return uint64(r.Busy)
 	case plan.Capacity:
 		return uint64(r.Capacity)
-	case plan.MeanWait:
+	}
+	if s.warming() {
+		return 0
+	}
+	if what == plan.MeanWait {
 		return math.Float64bits(r.Waited / float64(max(r.Grants, 1)))
 	}
 	offered := float64(float64(r.Capacity) * (s.root.Now - r.Since))

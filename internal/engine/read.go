@@ -21,6 +21,9 @@ func (s *Sim) MetricWithin(ctx context.Context, i int) (value ir.Value) {
 	if s.kinds == nil {
 		return value
 	}
+	if metric := s.program.Metrics[i]; metric.OverTime {
+		return s.mean(metric)
+	}
 	fn := s.program.Metrics[i].Func
 	defer s.Heed(ctx)()
 	if attempt(func() { value = s.value(fn.Results[0].T, s.ask(fn)) }) != nil || math.IsNaN(value.Float()) {

@@ -84,7 +84,8 @@ func (s *Sim) load(snap *Snapshot) {
 		}
 	}
 	s.loadAgenda(&snap.Agenda)
-	s.loadSystems(snap.Systems)
+	s.loadSystems(slices.DeleteFunc(slices.Clone(snap.Systems), SystemState.IsAverage))
+	s.loadAverages(snap.Systems)
 	s.begun, s.whole = true, true
 }
 

@@ -71,7 +71,8 @@ type Sim struct {
 	params      []ir.Value
 	paramWords  state.Array[uint64]
 	texts       texts
-	dt          float64
+	dt, warmup  float64
+	averages    []average // nil unless a metric is over time
 	spaces      []space
 	kinds       []kind
 	rules       []rule
@@ -124,6 +125,7 @@ func bind(p *plan.Program, config Config) (*Sim, error) {
 	err = attempt(func() {
 		s.layRoot()
 		s.bindParams()
+		s.bindAverages()
 		s.bindSpaces()
 		s.checkSquares()
 		s.survey()

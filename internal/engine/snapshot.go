@@ -25,7 +25,8 @@ type Snapshot struct {
 	Params        []Setting
 	Kinds         []KindState
 	Agenda        Agenda
-	Systems       []SystemState
+	// Systems ends with the means over time: see [SystemState.IsAverage].
+	Systems []SystemState
 }
 
 // A Setting is the value of a param.
@@ -91,6 +92,9 @@ func (s *Sim) Retake(snap *Snapshot) error {
 	for _, y := range s.systems {
 		out := extend(&snap.Systems)
 		*out = SystemState{y.plan.Name, y.made.AppendState(out.Data[:0])}
+	}
+	for _, a := range s.averages {
+		a.take(extend(&snap.Systems))
 	}
 	return nil
 }

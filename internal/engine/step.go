@@ -50,6 +50,7 @@ func (s *Sim) setUp(ctx context.Context) error {
 			s.runRule(s.bindRule(setup))
 		}
 		s.catchUp()
+		s.weigh()
 		s.begun, s.whole = true, true
 		s.review()
 	})
@@ -126,6 +127,7 @@ func (s *Sim) tick(until float64) bool {
 		}
 	}
 	s.stepSystems()
+	s.weigh()
 	s.steps, s.acts, s.whole = s.steps+1, 0, true
 	s.review()
 	return true
@@ -137,7 +139,11 @@ func (s *Sim) runDue(time float64) {
 		s.approach(&s.eventUses)
 	}
 	for s.nextEvent() <= time {
-		s.runEvents(eventBatch, time)
+		s.runEvents(eventBatch, s.horizon(time))
+		if s.averages != nil {
+			s.weigh()
+			s.approach(&s.eventUses)
+		}
 		for range batchPolls {
 			s.interrupter.poll()
 		}
@@ -145,6 +151,9 @@ func (s *Sim) runDue(time float64) {
 }
 
 func (s *Sim) moveClock(time float64) {
+	if s.warming() && time >= s.warmup {
+		s.endWarmup()
+	}
 	if time > s.root.Now {
 		s.root.Now, s.root.Instant = time, 0
 	}
@@ -165,7 +174,8 @@ func (s *Sim) stepEvents(limit Limit) bool {
 		most = 1
 	}
 	s.whole = false
-	s.runEvents(int(most), min(limit.Until, math.MaxFloat64))
+	s.runEvents(int(most), s.horizon(min(limit.Until, math.MaxFloat64)))
+	s.weigh()
 	s.whole = true
 	s.review()
 	return true

@@ -235,6 +235,7 @@ func (s *Sim) Propose(ctx context.Context, name string, intent json.RawMessage) 
 		s.whole, s.raised = false, 0
 		y.check(admitter.Admit(intent))
 		s.catchUp()
+		s.weigh()
 		s.acts, s.whole = s.acts+1, true
 	})
 }
@@ -260,6 +261,7 @@ func (s *Sim) setWatched(c *plan.Column, index uint32, ids []int64, writes []fun
 		}
 		s.watcher(c).written, s.whole, s.raised = true, false, 0
 		s.catchUp()
+		s.weigh()
 		s.whole = true
 	})
 }

@@ -140,7 +140,9 @@ func (a *Actions) key(key []byte, run *load.Run, snap *engine.Snapshot) []byte {
 		}
 	}
 	for _, system := range snap.Systems {
-		key = append(appendInts(key, int64(len(system.Data))), system.Data...)
+		if !system.IsAverage() {
+			key = append(appendInts(key, int64(len(system.Data))), system.Data...)
+		}
 	}
 	params, _ := run.ParamWords()
 	for _, rule := range run.Program().Rules {

@@ -78,8 +78,8 @@ type declarer struct {
 
 var declarers = []declarer{
 	{
-		`model(title, about="", dt=1, steps=None, until=None)`, (*call).declareModel,
-		"Names the model, and says how long a tick and a run last: a number of steps, or until a time.",
+		`model(title, about="", dt=1, steps=None, until=None, warmup=None)`, (*call).declareModel,
+		"Names the model, and says how long a tick and a run last: a number of steps, or until a time. Means over time count from the time warmup.",
 	},
 	{
 		`param(name, default, min=None, max=None, choices=None, about="", fixed=False)`, (*call).declareParam,
@@ -230,8 +230,8 @@ var declarers = []declarer{
 		"A test of the state that a search of the actions looks for.",
 	},
 	{
-		`metric(name, fn)`, (*call).declareProbe,
-		"A number to record and plot. fn can neither write nor draw random numbers.",
+		`metric(name, fn, over=None)`, (*call).declareProbe,
+		`A number to record and plot. fn can neither write nor draw random numbers. With over="time" it is the time-weighted mean of fn.`,
 	},
 	{
 		`invariant(name, fn)`, (*call).declareProbe,

@@ -14,7 +14,7 @@ func (a *call) declareModel() starlark.Value {
 	a.claim("model", "")
 	m := a.model
 	m.Title, m.About = a.text("title"), a.text("about")
-	m.Dt, m.Steps, m.Until = a.number("dt"), a.number("steps"), a.number("until")
+	m.Dt, m.Steps, m.Until, m.Warmup = a.number("dt"), a.number("steps"), a.number("until"), a.number("warmup")
 	return starlark.None
 }
 

@@ -118,7 +118,7 @@ func probesOf(m *ir.Model, call string) *[]ir.Probe {
 
 func (a *call) declareProbe() starlark.Value {
 	list := probesOf(a.model, a.name)
-	i, probe := len(*list), ir.Probe{Name: a.label("name"), Pos: a.start}
+	i, probe := len(*list), ir.Probe{Name: a.label("name"), Over: a.oneOf("over", ir.OverTime), Pos: a.start}
 	if probe.Name != "" {
 		a.claim(a.name, probe.Name)
 	}

@@ -80,7 +80,7 @@ func TestAMistakeGetsItsPlaceAndItsFix(t *testing.T) {
 		{"def f(size): pass\nf§(szie = 1)", "bad-argument", `"size"`},
 		{"§grid(1)", "bad-argument", "height"},
 		{"grid(§'1', 2)", "bad-argument", "a number"},
-		{"§metric('m')", "bad-argument", "metric(name, fn)"},
+		{"§metric('m')", "bad-argument", "metric(name, fn, over=None)"},
 		{"metric('m', §1)", "bad-argument", "lambda"},
 		{"§rule(k)", "bad-argument", "function"},
 		{"rule(k, lambda me: 0, §order = 'rnadom')", "bad-argument", `"random"`},

@@ -61,7 +61,7 @@ func (p *printer) refuse(format string, args ...any) {
 // file returns the whole source: paragraphs, each after what it depends on.
 func (p *printer) file() string {
 	paragraphs := [][]string{p.builtinAliases(), {p.header()}, p.params(), p.contents()}
-	if slices.ContainsFunc([]*ir.Expr{p.model.Dt, p.model.Steps, p.model.Until}, readsParam) {
+	if slices.ContainsFunc([]*ir.Expr{p.model.Dt, p.model.Steps, p.model.Until, p.model.Warmup}, readsParam) {
 		paragraphs[1], paragraphs[2] = paragraphs[2], paragraphs[1]
 	}
 	written := names{}
@@ -113,7 +113,8 @@ func givenText(name, text string) string {
 func (p *printer) header() string {
 	m := p.model
 	return p.invoke("model", quote(m.Title), givenText("about", m.About),
-		given("dt", p.constant(m.Dt)), given("steps", p.constant(m.Steps)), given("until", p.constant(m.Until)))
+		given("dt", p.constant(m.Dt)), given("steps", p.constant(m.Steps)), given("until", p.constant(m.Until)),
+		given("warmup", p.constant(m.Warmup)))
 }
 
 func (p *printer) params() (lines []string) {
@@ -218,7 +219,7 @@ func (p *printer) observers() (lines []string) {
 			if call == "goal" || call == "stop_when" {
 				lines = append(lines, p.invoke(call, fn, givenText("name", probe.Name)))
 			} else {
-				lines = append(lines, p.invoke(call, quote(probe.Name), fn))
+				lines = append(lines, p.invoke(call, quote(probe.Name), fn, givenText("over", probe.Over)))
 			}
 		}
 	}

@@ -14,9 +14,9 @@ import (
 // A Program is an analysed model. Nothing changes it after analysis.
 type Program struct {
 	Model *ir.Model
-	// Dt is a Float. Steps (Int) and Until (Float) may be nil. These, like every
-	// expression outside a Func, are constant: see [Eval].
-	Dt, Steps, Until Expr
+	// Dt is a Float. Steps (Int), Until and Warmup (Float) may be nil. These, like
+	// every expression outside a Func, are constant: see [Eval].
+	Dt, Steps, Until, Warmup Expr
 	// Texts holds the text constants. A Text value is an index into it, or past
 	// its end for labels and params that the run adds. Texts[0] is "".
 	Texts  []string
@@ -232,7 +232,9 @@ type Action struct {
 type Probe struct {
 	Name string
 	Func *Func
-	Pos  ir.Pos
+	// OverTime says that the metric is the time-weighted mean of Func, whose result is then a Float.
+	OverTime bool
+	Pos      ir.Pos
 }
 
 // A Record is a table of entities.

@@ -56,6 +56,11 @@ func TestTwoServersMakeCustomersWaitAsErlangSaid(t *testing.T) {
 	modeltest.Near(t, "the wait", got, 1.7778, 0.02)
 }
 
+func TestTheLineIsAsLongAsLittlesLawSays(t *testing.T) {
+	got := meanOf(t, "queue", "mean_queued", params{"averages": true, "warmup": 1000.0, "customers": 200_000})
+	modeltest.Near(t, "the line", got, 1.6*1.7778, 0.03)
+}
+
 func TestTheBankServesEveryoneInFlatMemory(t *testing.T) {
 	loader := load.Loader{Registry: orrery.Registry()}
 	model, err := loader.Open(t.Context(), "testdata/bank.star")
