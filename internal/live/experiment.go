@@ -152,13 +152,14 @@ func (e *experiment) prepare(ctx context.Context, model *load.Model, params map[
 	return nil
 }
 
-// conduct makes the runs. It calls notify soon after each, and once at the end.
+// conduct makes the runs. It calls notify at the start, soon after each run, and at the end.
 func (e *experiment) conduct(ctx context.Context, notify func()) {
 	source := sweep.Local(e.plan, e.setting, max(runtime.GOMAXPROCS(0)-1, 1)) // a core is left to the session's runs
 	if oneThread {
 		source = e.inTurns
 	}
 	news, over := make(chan struct{}, 1), make(chan struct{})
+	signal(news)
 	var herald sync.WaitGroup
 	herald.Go(func() {
 		for range news {

@@ -138,8 +138,8 @@ func (e *experiment) describe(s *Session) *planInfo {
 func (e *experiment) command(s *Session) (words, files []string) {
 	model, spec := e.plan.Model, e.plan.Spec
 	name := model.Path
-	if named, err := s.builtIn(e.builtIn); err == nil && string(named.Source) == sourceOf(model) {
-		name = named.Name
+	if builtIn, err := s.openBuiltIn(s.ctx, e.builtIn); err == nil && sourceOf(builtIn) == sourceOf(model) {
+		name = e.builtIn
 	} else if name == "" {
 		if name = baseName(model.Name, "model"); model.File == nil {
 			name = e.stem() + ".star"

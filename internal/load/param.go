@@ -56,7 +56,7 @@ func (m *Model) With(ctx context.Context, params map[string]ir.Value) (*Model, e
 		}
 	}
 	for _, name := range slices.Sorted(maps.Keys(params)) {
-		typed[name] = asTyped(params[name])
+		typed[name] = AsTyped(params[name])
 	}
 	if rebuild {
 		return m.model(ctx, typed)
@@ -68,8 +68,29 @@ func (m *Model) With(ctx context.Context, params map[string]ir.Value) (*Model, e
 	return &changed, nil
 }
 
-// asTyped spells a value so that [ir.Param.Parse] reads back the same bits.
-func asTyped(value ir.Value) string {
+// WithOnly is [Model.With], and also puts every other param back to its default.
+func (m *Model) WithOnly(ctx context.Context, params map[string]ir.Value) (*Model, error) {
+	kept := *m
+	kept.typed = maps.Clone(m.typed)
+	rebuild := false
+	for _, p := range m.IR.Params {
+		if _, ok := params[p.Name]; !ok {
+			rebuild = rebuild || p.Fixed && m.Given(p.Name)
+			delete(kept.typed, p.Name)
+		}
+	}
+	if !rebuild {
+		return kept.With(ctx, params)
+	}
+	rebuilt, err := m.model(ctx, kept.typed)
+	if err != nil {
+		return nil, err
+	}
+	return rebuilt.With(ctx, params)
+}
+
+// AsTyped spells a value so that [ir.Param.Parse] reads back the same bits.
+func AsTyped(value ir.Value) string {
 	if value.Type() == ir.TextType {
 		return value.Text()
 	}

@@ -39,6 +39,8 @@ export type ModelRef =
   | { ir: string }
   /** Whatever a person drops: source, IR, a pattern, map, raster, graph, log or save. */
   | { file: FileData }
+  /** The start of one run of an experiment. */
+  | { trial: { experiment: number; row: number } }
   /** The model that the server was started with. */
   | { given: true };
 

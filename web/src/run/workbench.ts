@@ -127,7 +127,8 @@ export class Workbench {
       return false;
     }
     const written = { source: info.source ?? "", name: "model.star" };
-    const opening = this.opened ?? { model: info.builtin ? { builtin: info.builtin } : written };
+    const known = this.opened && "trial" in this.opened.model ? undefined : this.opened; // its experiment is lost too
+    const opening = known ?? { model: info.builtin ? { builtin: info.builtin } : written };
     const changed = info.params.filter((param) => param.value !== param.default);
     const setting = { seed: info.seed, params: Object.fromEntries(changed.map((p) => [p.name, p.value ?? "inf"])) };
     // A log or a save has its own setting, and takes no other.

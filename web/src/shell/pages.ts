@@ -1,8 +1,10 @@
-import { Code, LayoutGrid, type LucideIcon, Orbit } from "lucide-react";
-import type { ComponentType } from "react";
+import { Code, FlaskConical, LayoutGrid, type LucideIcon, Orbit } from "lucide-react";
+import { type ComponentType, lazy } from "react";
 import { Library } from "../library/Library";
 import { RunView } from "../run/RunView";
 import { BuildPage } from "./BuildPage";
+
+const Experiments = lazy(async () => ({ default: (await import("../experiments/Experiments")).Experiments }));
 
 export interface Page {
   /** As in `#/NAME`. */
@@ -19,4 +21,5 @@ export const pages: [Page, ...Page[]] = [
   { name: "run", title: "Run", Icon: Orbit, View: RunView, showsRuns: true },
   { name: "library", title: "Library", Icon: LayoutGrid, View: Library, showsRuns: false },
   { name: "build", title: "Build", Icon: Code, View: BuildPage, showsRuns: true },
+  { name: "experiments", title: "Experiments", Icon: FlaskConical, View: Experiments, showsRuns: false },
 ];
