@@ -25,14 +25,14 @@ import (
 const usualPins = "testdata/golden"
 
 type goldenFlags struct {
-	update               bool
+	update, seeded       bool
 	backend, add, name   string
 	params, inputs       map[string]string
 	seed, steps, threads int64
 }
 
 func (c *call) golden() *cobra.Command {
-	f := goldenFlags{seed: 1, steps: 100}
+	f := goldenFlags{steps: 100}
 	command := &cobra.Command{
 		Use:   "golden [FOLDER]",
 		Short: "Check a folder of pinned runs, or pin them again",
@@ -51,7 +51,7 @@ while a run fails, breaks an invariant or misses an outcome.`,
 					return fmt.Errorf("--%s describes a new pin: use it with --add MODEL, or edit the pin's file", name)
 				}
 			}
-			c.accepted = true
+			c.accepted, f.seeded = true, command.Flags().Changed("seed")
 			folder := "."
 			if len(args) > 0 {
 				folder = args[0]
@@ -70,7 +70,7 @@ while a run fails, breaks an invariant or misses an outcome.`,
 	flags.Var(fileName(&f.name), "name", "call the new pin `NAME` (default: after its model)")
 	addSetFlag(command, &f.params)
 	flags.Var(pairs(&f.inputs, "name=FILE"), "input", "supply an input from inside the folder, as `name=FILE`")
-	flags.Var(integer(&f.seed, 0, load.MaxSeed), "seed", "give the new pin the seed `N` (default 1)")
+	flags.Var(integer(&f.seed, 0, load.MaxSeed), "seed", "give the new pin the seed `N` (default: the world's, else 1)")
 	flags.Var(integer(&f.steps, 0, math.MaxInt64), "steps", "give the new pin `N` steps (default 100)")
 	command.MarkFlagsMutuallyExclusive("add", "update")
 	return command
@@ -134,6 +134,13 @@ func (c *call) addPin(ctx context.Context, folder string, f goldenFlags, options
 		if pin.Inputs[name], err = pathInside(folder, f.inputs[name]); err != nil {
 			return err
 		}
+	}
+	if !f.seeded {
+		inputs, err := model.Inputs(f.inputs)
+		if err != nil {
+			return err
+		}
+		pin.Seed = model.DefaultSeed(inputs)
 	}
 	for _, p := range model.Bound().Params {
 		if model.Given(p.Name) {

@@ -63,6 +63,17 @@ func TestGoldenSaysWhatMovedAndRewritesIt(t *testing.T) {
 	says(t, 0, "golden", "3 of 3 pins hold")
 }
 
+func TestAPinOfAWorldHasItsSeedAndTheLawOfThePhysics(t *testing.T) {
+	enter(t, "w.json", `{"name": "w", "seed": 7, "bodies": [{"id": "a", "x": 0, "y": 0, "z": 0, "hx": 1, "hy": 1, "hz": 1}], "colliders": [], "zones": []}`)
+	says(t, 0, "golden --add w.json --steps 2")
+	says(t, 0, "golden --add w.json --steps 2 --seed 0 --name zero")
+	if own, given := content(t, "w.golden.json"), content(t, "zero.golden.json"); !strings.Contains(own, `"seed": 7,`) || !strings.Contains(given, `"seed": 0,`) {
+		t.Errorf("the pins are\n%s%s", own, given)
+	}
+	editFile(t, "w.golden.json", `"physics": 1`, `"physics": 9`)
+	says(t, 1, "golden", `laws of the systems: {"physics": 9} -> {"physics": 1}`)
+}
+
 func TestGoldenRewritesNothingWhileAnOutcomeFails(t *testing.T) {
 	enter(t, "tally.star", tally)
 	says(t, 0, "golden --add tally.star --steps 8")

@@ -41,7 +41,14 @@ type storedInput struct {
 // Laws returns the law that a model runs under: a number for the core, and one
 // for each of its systems.
 func Laws(model *load.Model) map[string]int {
-	numbers := map[string]int{"core": engine.Law}
+	numbers := SystemLaws(model)
+	numbers["core"] = engine.Law
+	return numbers
+}
+
+// SystemLaws returns the law of each of a model's systems, by name.
+func SystemLaws(model *load.Model) map[string]int {
+	numbers := map[string]int{}
 	for _, system := range model.Program.Systems {
 		numbers[system.Type.Name] = system.Type.Law
 	}

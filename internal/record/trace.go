@@ -16,12 +16,13 @@ import (
 const traceVersion = 1
 
 type traceHeader struct {
-	Orrery  string      `json:"orrery"`
-	Version int         `json:"version"`
-	Law     int         `json:"law"`
-	Model   string      `json:"model"`
-	Seed    uint64      `json:"seed"`
-	Kinds   []kindShape `json:"kinds"`
+	Orrery  string         `json:"orrery"`
+	Version int            `json:"version"`
+	Law     int            `json:"law"`
+	Systems map[string]int `json:"systems,omitempty"`
+	Model   string         `json:"model"`
+	Seed    uint64         `json:"seed"`
+	Kinds   []kindShape    `json:"kinds"`
 }
 
 // A Tracer writes what each step and each intent of a run changes, as JSON Lines.
@@ -142,6 +143,7 @@ func (t *Tracer) state(cause *Intent) {
 
 func (t *Tracer) begin(first *census) {
 	header := traceHeader{Orrery: "trace", Version: traceVersion, Law: engine.Law, Model: t.run.now.Model.IR.Title, Seed: t.run.now.Seed()}
+	header.Systems = SystemLaws(t.run.now.Model)
 	for _, kind := range first.kinds {
 		header.Kinds = append(header.Kinds, kind.kindShape)
 	}

@@ -45,8 +45,10 @@ type Pin struct {
 
 // A Result is what a run gave.
 type Result struct {
-	Law    int    `json:"law"`
-	Hashes []Hash `json:"hashes"`
+	// Law is the core's, and Systems holds that of each system.
+	Law     int            `json:"law"`
+	Systems map[string]int `json:"systems"`
+	Hashes  []Hash         `json:"hashes"`
 	// Stopped says why the run ended before its steps, and Refused counts the
 	// proposals that it did not admit.
 	Stopped string                  `json:"stopped"`
@@ -161,6 +163,7 @@ func (p *Pin) Encode() []byte {
 	add("fields", p.Fields, len(p.Fields) > 0)
 	add("save", p.Save, p.Save)
 	add("law", p.Law, p.Law != 0)
+	add("systems", p.Systems, len(p.Systems) > 0)
 	addLines("hashes", "[]", each(p.Hashes))
 	add("stopped", p.Stopped, p.Stopped != "")
 	add("refused", p.Refused, p.Refused > 0)

@@ -107,6 +107,7 @@ func (p *Pin) run(ctx context.Context, folder fs.FS, options Options) (result Re
 	}
 	sim := run.Sim()
 	result.Law, result.Stopped, result.Metrics = engine.Law, sim.Stopped(), map[string]record.Plain{}
+	result.Systems = record.SystemLaws(origin.Model)
 	for i, metric := range sim.Program().Metrics {
 		result.Metrics[metric.Name] = record.Plain{Value: sim.MetricWithin(ctx, i)}
 	}

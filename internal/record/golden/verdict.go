@@ -52,6 +52,9 @@ func moves(old, got Result) (moves []Move) {
 	}
 	if len(old.Hashes) > 0 {
 		note("law", old.Law, got.Law)
+		if !maps.Equal(old.Systems, got.Systems) {
+			note("laws of the systems", oneLine(old.Systems), oneLine(got.Systems))
+		}
 	}
 	hashes := map[int64][2]string{}
 	for side, result := range []Result{old, got} {
