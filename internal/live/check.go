@@ -4,8 +4,10 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"slices"
 
 	"github.com/orrery/orrery/ir"
+	"github.com/orrery/orrery/plugin"
 )
 
 // What a check keeps of the top level's printing, in lines and in code points of each.
@@ -61,19 +63,19 @@ func (s *Session) diagnose(ctx context.Context, args checkArgs) (checked, error)
 	}
 	declared, diagnostics, err := loader.Check(ctx, baseName(args.Name, "model.star"), []byte(args.Source))
 	if declared != nil {
-		result.Outline = outlineOf(declared)
+		result.Outline = outlineOf(declared, loader.Registry)
 	}
 	result.Diagnostics = append(result.Diagnostics, diagnostics...)
 	return result, err
 }
 
-func outlineOf(model *ir.Model) *outline {
+func outlineOf(model *ir.Model, registry *plugin.Registry) *outline {
 	o := &outline{[]string{}, []outlineGroup{}, []outlineGroup{}, []outlineGroup{}}
 	for _, param := range model.Params {
 		o.Params = append(o.Params, param.Name)
 	}
 	for _, kind := range model.Kinds {
-		o.Kinds = append(o.Kinds, outlineGroupOf(kind.Name, kind.Fields))
+		o.Kinds = append(o.Kinds, outlineGroupOf(kind.Name, slices.Concat(kind.Fields, systemFields(model, kind, registry))))
 	}
 	for _, state := range model.States {
 		o.States = append(o.States, outlineGroupOf(state.Name, state.Fields))
@@ -86,10 +88,29 @@ func outlineOf(model *ir.Model) *outline {
 	return o
 }
 
+// systemFields returns what the systems of a kind's space add to it.
+func systemFields(model *ir.Model, kind ir.Kind, registry *plugin.Registry) (fields []ir.Field) {
+	at := slices.IndexFunc(model.Spaces, func(space ir.Space) bool { return space.Name == kind.Space })
+	if at < 0 || kind.Form != ir.Agents {
+		return nil
+	}
+	space := model.Spaces[at]
+	for _, system := range registry.Systems() {
+		if system.Space == space.Type && system.Fields != nil && (system.Wanted == nil || system.Wanted(space)) {
+			for _, offered := range system.Fields(space) {
+				fields = append(fields, offered.Field)
+			}
+		}
+	}
+	return fields
+}
+
 func outlineGroupOf(name string, fields []ir.Field) outlineGroup {
 	group := outlineGroup{name, []string{}}
 	for _, field := range fields {
-		group.Fields = append(group.Fields, field.Name)
+		if !slices.Contains(group.Fields, field.Name) {
+			group.Fields = append(group.Fields, field.Name)
+		}
 	}
 	return group
 }

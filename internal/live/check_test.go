@@ -24,6 +24,14 @@ def grow(me):
 rule(towns, grow)
 `
 
+func TestAnOutlineHasEachFieldOfABodyOnce(t *testing.T) {
+	const source = "model(\"M\")\ncrates = bodies(\"crates\", physics(), bumps = 0, density = 2)\n"
+	fields := ask[checked](connect(t, Config{}), "check", dict{"source": source}).Outline.Kinds[0].Fields
+	if got := strings.Join(fields, " "); !strings.HasPrefix(got, "bumps density pos rot vel spin") || strings.Count(got, "density") != 1 {
+		t.Errorf("the fields are %s", got)
+	}
+}
+
 func TestACheckPlacesAMistakeAndStillOutlinesTheModel(t *testing.T) {
 	p := connect(t, Config{})
 	got := ask[checked](p, "check", dict{"source": misspelt, "name": "../m.star"})
