@@ -4,7 +4,7 @@ import { type StoreApi, useStore } from "zustand";
 import { useShallow } from "zustand/shallow";
 import type { Engine } from "../live/engine";
 import { isSpokenFor } from "../shell/keys";
-import { type Click, targetOf, verbKeys } from "../stage/aim";
+import { actorOf, type Click, intentOf, verbKeys } from "../stage/aim";
 import type { Projection } from "../stage/solid/rig";
 import { Tool } from "../stage/Tool";
 import { VerbBar } from "../stage/VerbBar";
@@ -33,27 +33,17 @@ export function DebugView({ engine, seen }: { engine: Engine; seen: StoreApi<See
     seen,
     useShallow(({ frame }) => frame?.status.world?.verbs.map(({ verb }) => verb) ?? []),
   );
-  const actor = useStore(seen, ({ frame }) => {
-    const { actors = [], minds = [] } = frame?.status.world ?? {};
-    // One with a mind is likely to be scripted.
-    const mindless = actors.find(({ label }) => !minds.some(({ body }) => body === label));
-    return (actors.find(({ label }) => label === preferred) ?? mindless ?? actors[0])?.label;
-  });
+  const actor = useStore(seen, ({ frame }) => actorOf(frame?.status.world, preferred));
   const note = useStore(seen, ({ frame }) => frame?.note);
   const verb = verbs.includes(wanted) ? wanted : verbs[0];
 
   const onClick = useRef<(click: Click) => void>(undefined);
   onClick.current = (click) => {
     const status = seen.getState().frame?.status;
-    const offer = status?.world?.verbs.find((each) => each.verb === verb);
-    if (!status?.world || !offer || actor === undefined) {
-      return;
-    }
-    const target = targetOf(click, offer, status.world, actor);
-    setHint(typeof target === "string" ? target : undefined);
-    if (typeof target !== "string") {
+    const proposal = intentOf(click, verb ?? wanted, status?.world, actor);
+    setHint(typeof proposal === "string" ? proposal : undefined);
+    if (status && typeof proposal !== "string") {
       // A refusal comes back in the frames, for all who watch.
-      const proposal = { kind: "intent", verb: offer.verb, actor, target } as const;
       engine.call("submit", { run: status.run, proposal }).catch((error: Error) => setHint(error.message));
     }
   };

@@ -16,6 +16,7 @@ export function Panel({ seen, actor, onActor }: PanelProps): ReactElement {
   const { info, frame, lost, ended } = useStore(seen);
   const status = frame?.status;
   const world = status?.world;
+  const metrics = Object.entries(status?.metrics ?? {});
   return (
     <aside className="host-panel" aria-label="The step">
       <header>
@@ -48,6 +49,17 @@ export function Panel({ seen, actor, onActor }: PanelProps): ReactElement {
         <Mind key={mind.body} mind={mind} world={world} />
       ))}
       {world?.partial && <p className="muted">The world has more bodies or beliefs than are listed.</p>}
+      {metrics.length > 0 && (
+        <Section title="Metrics">
+          <dl>
+            {metrics.map(([name, value]) => (
+              <Fact key={name} name={name}>
+                {formatValue(value)}
+              </Fact>
+            ))}
+          </dl>
+        </Section>
+      )}
     </aside>
   );
 }
@@ -72,7 +84,7 @@ function Fact({ name, id, children }: { name: string; id?: string; children: str
   );
 }
 
-function Clock({ status: { step, hash, metrics } }: { status: Status }): ReactElement {
+function Clock({ status: { step, hash } }: { status: Status }): ReactElement {
   return (
     <dl>
       <Fact name="Tick" id="step">
@@ -81,11 +93,6 @@ function Clock({ status: { step, hash, metrics } }: { status: Status }): ReactEl
       <Fact name="Hash" id="hash">
         {hash}
       </Fact>
-      {Object.entries(metrics).map(([name, value]) => (
-        <Fact key={name} name={name}>
-          {formatValue(value)}
-        </Fact>
-      ))}
     </dl>
   );
 }

@@ -1,7 +1,9 @@
 import { Maximize, Minus, Paintbrush, Plus, X } from "lucide-react";
-import { type ReactElement, useCallback, useEffect, useMemo, useRef, useState } from "react";
+import { type KeyboardEvent, type ReactElement, useCallback, useEffect, useMemo, useRef, useState } from "react";
 import type { Engine } from "../live/engine";
 import type { Drawing, Entity, EntityRef, RunFrame, RunInfo } from "../live/protocol";
+import { isSpokenFor } from "../shell/keys";
+import { intentOf, verbKeys } from "./aim";
 import { BrushBar, brushFor, paints, type Target, targetsOf } from "./BrushBar";
 import { Card } from "./Card";
 import { FlatScene } from "./flat";
@@ -11,6 +13,7 @@ import { ignore, refusalOf } from "./refusal";
 import { flatRendererOf, rendererOf, type SceneRenderer, sceneRendererOf } from "./renderers";
 import { type Brush, type Scene, type SceneHost, type Settings, zoomStep } from "./scene";
 import { Tool } from "./Tool";
+import { VerbBar } from "./VerbBar";
 import "./stage.css";
 
 export interface StageProps {
@@ -27,10 +30,16 @@ interface Caption {
   shows: Pick<Drawing, "kind" | "view" | "legend">[];
   note?: string;
   followed?: Entity;
+  verbs: string[];
 }
 
 function captionOf({ drawings, note, status }: RunFrame): Caption {
-  return { shows: drawings.map(({ kind, view, legend }) => ({ kind, view, legend })), note, followed: status.followed };
+  return {
+    shows: drawings.map(({ kind, view, legend }) => ({ kind, view, legend })),
+    note,
+    followed: status.followed,
+    verbs: status.world?.verbs.map(({ verb }) => verb) ?? [],
+  };
 }
 
 function labelOf({ title }: RunInfo, { shows }: Caption): string {
@@ -58,7 +67,8 @@ function RunStage({ engine, info, link: sharedLink, mark }: StageProps): ReactEl
   const latest = useRef<RunFrame>(undefined);
   const [renderer, setRenderer] = useState<SceneRenderer>();
   const [scene, setScene] = useState<Scene>();
-  const [caption, setCaption] = useState<Caption>({ shows: [] });
+  const [caption, setCaption] = useState<Caption>({ shows: [], verbs: [] });
+  const [verb, setVerb] = useState<string>();
   const [chosen, setChosen] = useState<Brush>();
   const [centred, setCentred] = useState(false);
   const [toggled, setToggled] = useState<Settings["toggled"]>({});
@@ -119,9 +129,30 @@ function RunStage({ engine, info, link: sharedLink, mark }: StageProps): ReactEl
   const target = chosen && targets.find((each) => paints(chosen, each));
   const brush = target && chosen;
   const label = labelOf(info, caption);
+  const aim = useMemo((): Settings["aim"] => {
+    if (verb !== undefined) {
+      return (click) => {
+        const { world, followed } = latest.current?.status ?? {};
+        const inspected = world?.bodies.find(({ kind, id }) => kind === followed?.kind && id === followed.id);
+        const proposal = intentOf(click, verb, world, inspected?.label);
+        if (typeof proposal === "string") {
+          setRefusal(proposal);
+        } else {
+          void refusalOf(engine.call("submit", { run, proposal })).then(setRefusal);
+        }
+      };
+    }
+  }, [engine, run, verb]);
+  const chooseByKey = (event: KeyboardEvent): void => {
+    const named = caption.verbs.find((each) => each === verbKeys[event.key.toLowerCase()]);
+    if (named && !isSpokenFor(event.nativeEvent)) {
+      event.preventDefault();
+      setVerb(named);
+    }
+  };
   const settings = useMemo(
-    (): Settings => ({ info, label, brush, centred, toggled }),
-    [info, label, brush, centred, toggled],
+    (): Settings => ({ info, label, brush, aim, centred, toggled }),
+    [info, label, brush, aim, centred, toggled],
   );
   useEffect(() => scene?.configure(settings), [scene, settings]);
 
@@ -141,7 +172,8 @@ function RunStage({ engine, info, link: sharedLink, mark }: StageProps): ReactEl
 
   const { followed, note, shows } = caption;
   return (
-    <div className="stage">
+    // biome-ignore lint/a11y/noStaticElementInteractions: it hears keys for the buttons and the canvas inside it
+    <div className="stage" onKeyDown={chooseByKey}>
       <div className="stage-picture">
         <div className="stage-scene" ref={element} />
         {followed && (
@@ -177,6 +209,9 @@ function RunStage({ engine, info, link: sharedLink, mark }: StageProps): ReactEl
           <BrushBar targets={targets} target={target} brush={brush} onChange={setChosen} />
         ) : (
           <Legends legends={shows.flatMap(({ legend }) => legend ?? [])} />
+        )}
+        {renderer && caption.verbs.length > 0 && (
+          <VerbBar verbs={caption.verbs} chosen={verb} onChoose={(to) => setVerb(to === verb ? undefined : to)} />
         )}
         <div className="stage-tools">
           {targets[0] && (

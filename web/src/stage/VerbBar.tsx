@@ -10,7 +10,7 @@ interface VerbBarProps {
 /** The verbs on offer, of which one says what a click does. */
 export function VerbBar({ verbs, chosen, onChoose }: VerbBarProps): ReactElement {
   return (
-    <div className="stage-brush">
+    <div className="stage-brush stage-verbs">
       <fieldset aria-label="What a click does">
         {verbs.map((verb) => {
           const key = Object.keys(verbKeys).find((each) => verbKeys[each] === verb);

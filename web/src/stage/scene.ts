@@ -1,5 +1,6 @@
 import type { Engine } from "../live/engine";
 import type { EntityRef, Plain, RunFrame, RunInfo } from "../live/protocol";
+import type { Click } from "./aim";
 import type { StageLink } from "./link";
 
 export interface Brush {
@@ -17,6 +18,8 @@ export interface Settings {
   label: string;
   /** With one, a drag paints. */
   brush?: Brush;
+  /** With one, a click in a scene of bodies aims a verb, and does not inspect. */
+  aim?: (click: Click) => void;
   /** Whether to keep the followed entity in the middle. */
   centred: boolean;
   /** Which of its renderer's toggles are on, by name. */

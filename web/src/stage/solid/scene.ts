@@ -1,10 +1,11 @@
 import { EngineError } from "../../live/engine";
-import type { RunFrame, Solid } from "../../live/protocol";
+import type { RunFrame, Scenery, Solid } from "../../live/protocol";
 import { listen } from "../gestures";
 import type { StageLink } from "../link";
 import { ignore } from "../refusal";
 import type { Scene, SceneHost, Settings } from "../scene";
 import { locate, type Troupe } from "./bodies";
+import { clickAt } from "./click";
 import { Rig } from "./rig";
 import { SolidView } from "./view";
 
@@ -29,6 +30,7 @@ class SolidScene implements Scene {
   private readonly shared: Shared;
   private settings?: Settings;
   private frame?: RunFrame;
+  private zones: Scenery["zones"] = [];
   /** The name of the scenery that was last asked for. */
   private scenery?: string;
   /** The focus at step 0, once that has been seen. */
@@ -49,7 +51,10 @@ class SolidScene implements Scene {
         },
         zoom: (factor) => this.zoom(factor),
         fit: () => this.fit(),
-        tap: (at) => host.select(this.view.pick(at)?.entity),
+        tap: (at) => {
+          const click = clickAt(this.view, at, this.zones);
+          this.settings?.aim ? this.settings.aim(click) : host.select(click.entity);
+        },
         dismiss: () => host.select(),
         hover: ignore,
         painting: () => false,
@@ -132,6 +137,7 @@ class SolidScene implements Scene {
       .call("scenery", { run, scenery: name })
       .then((scenery) => {
         if (wanted()) {
+          this.zones = scenery.zones;
           this.view.setScenery(scenery);
           refuse(scenery.note);
         }
