@@ -21,6 +21,7 @@ type dict = map[string]any
 type peer struct {
 	t       testing.TB
 	session *Session
+	handle  func([]byte)
 	detach  func()
 	lastID  int
 
@@ -82,7 +83,7 @@ func connect(t testing.TB, config Config) *peer {
 }
 
 func attach(t testing.TB, session *Session) *peer {
-	p := &peer{t: t, session: session, news: make(chan struct{}, 1), replies: map[int]answer{}, views: map[int]*seen{}, series: map[int]*seenSeries{}}
+	p := &peer{t: t, session: session, handle: session.Handle, news: make(chan struct{}, 1), replies: map[int]answer{}, views: map[int]*seen{}, series: map[int]*seenSeries{}}
 	p.detach = session.Attach(p.receive)
 	return p
 }
@@ -156,7 +157,7 @@ func (p *peer) send(op string, args any) (id int) {
 	if err != nil {
 		p.t.Fatal(err)
 	}
-	p.session.Handle(command)
+	p.handle(command)
 	return p.lastID
 }
 

@@ -38,7 +38,7 @@ type waiting struct {
 // Join adds a guest, whose frames are text with no drawings if it is plain. send is as
 // for [Session.Attach]. The guest must leave.
 func (h *Host) Join(plain bool, send func(message []byte, binary bool)) (*Guest, error) {
-	h.present() // which forgets those that have left
+	h.present()
 	h.mu.Lock()
 	defer h.mu.Unlock()
 	if h.over {

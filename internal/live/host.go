@@ -101,10 +101,11 @@ func (h *Host) Run(ctx context.Context, steps int64, sound func() error) (err er
 	return nil
 }
 
+// present forgets the guests that have left, once their proposals have been checked.
 func (h *Host) present() []*Guest {
 	h.mu.Lock()
 	defer h.mu.Unlock()
-	h.guests = slices.DeleteFunc(h.guests, func(g *Guest) bool { return g.ctx.Err() != nil })
+	h.guests = slices.DeleteFunc(h.guests, func(g *Guest) bool { return g.ctx.Err() != nil && len(g.inbox) == 0 })
 	return slices.Clone(h.guests)
 }
 
