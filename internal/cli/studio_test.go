@@ -36,7 +36,7 @@ func visit(t *testing.T, line string) page {
 		}
 	})
 	url, _ := bufio.NewReader(printed).ReadString('\n')
-	conn, _, err := websocket.Dial(ctx, strings.TrimSpace(url)+"live", nil)
+	conn, _, err := websocket.Dial(ctx, strings.TrimSpace(url)+"live", nil) //nolint:bodyclose // Dial closes it
 	if err != nil {
 		t.Fatal(err)
 	}

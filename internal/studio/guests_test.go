@@ -36,7 +36,7 @@ func TestASocketThatAsksAndNeverReadsHoldsUpNoOtherGuest(t *testing.T) {
 	go func() { ended <- host.Run(ctx, math.MaxInt64, func() error { return nil }) }()
 	defer func() { interrupt(); <-ended }()
 
-	deaf, _, err := websocket.Dial(ctx, server.URL, nil)
+	deaf, _, err := websocket.Dial(ctx, server.URL, nil) //nolint:bodyclose // Dial closes it
 	must(err)
 	defer func() { _ = deaf.CloseNow() }()
 	// A reply repeats the id, so these fill the socket and then the backlog.
@@ -44,7 +44,7 @@ func TestASocketThatAsksAndNeverReadsHoldsUpNoOtherGuest(t *testing.T) {
 	for sent := 0; sent < 300 && deaf.Write(ctx, websocket.MessageText, long) == nil; sent++ {
 	}
 
-	conn, _, err := websocket.Dial(ctx, server.URL+"?frames=json", nil)
+	conn, _, err := websocket.Dial(ctx, server.URL+"?frames=json", nil) //nolint:bodyclose // Dial closes it
 	must(err)
 	for frames := 0; ; {
 		_, text, err := conn.Read(t.Context())
