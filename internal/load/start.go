@@ -31,6 +31,8 @@ type Setting struct {
 	MaxMemory, MaxWork int64
 	// Removal hears the rows of the records that are taken at removal.
 	Removal engine.RemovalFunc
+	// Shelf, if not nil, spares runs that are started one after another from writing their kernels again.
+	Shelf *codegen.Shelf
 }
 
 // DefaultSeed returns the seed of a run that is given none: that of the first of
@@ -79,6 +81,8 @@ func (m *Model) begin(s Setting, bind func(engine.Config) (*engine.Sim, error)) 
 	}
 	if s.Reference || !codegen.Available() {
 		config.Backend = interp.Backend
+	} else if s.Shelf != nil {
+		config.Backend = s.Shelf.Backend
 	}
 	for _, input := range m.IR.Inputs {
 		if file := s.Inputs[input.Name]; file != nil {

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/orrery/orrery/internal/engine"
+	"github.com/orrery/orrery/internal/engine/codegen"
 	"github.com/orrery/orrery/internal/load"
 	"github.com/orrery/orrery/internal/plan"
 	"github.com/orrery/orrery/internal/table"
@@ -29,7 +30,7 @@ type Runner struct {
 
 // NewRunner returns a runner. It ignores the setting's seed, and takes 0 threads for 1.
 func NewRunner(plan *Plan, setting load.Setting) *Runner {
-	setting.Threads = max(setting.Threads, 1)
+	setting.Threads, setting.Shelf = max(setting.Threads, 1), &codegen.Shelf{}
 	return &Runner{plan: plan, setting: setting}
 }
 
@@ -72,6 +73,9 @@ func (r *Runner) fill(ctx context.Context, row *Row) error {
 	r.setting.Seed = row.Seed
 	run, err := r.model.Start(ctx, r.setting)
 	if err != nil {
+		if ctx.Err() != nil {
+			r.setting.Shelf = &codegen.Shelf{} // a start that was abandoned may still be using it
+		}
 		return err
 	}
 	defer run.Close()

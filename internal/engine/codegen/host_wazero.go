@@ -8,6 +8,7 @@ import (
 	"errors"
 	"fmt"
 	"runtime"
+	"strings"
 	"sync"
 
 	"github.com/tetratelabs/wazero"
@@ -45,6 +46,10 @@ var shared struct {
 	runtime  wazero.Runtime
 	compiled kernelCache[wazero.CompiledModule]
 }
+
+// Kernels never ask for random bytes, and seeding the default source of them takes longer
+// than all the rest of starting one.
+var moduleConfig = wazero.NewModuleConfig().WithName("").WithStartFunctions().WithRandSource(strings.NewReader(""))
 
 type callerKey struct{}
 
@@ -93,7 +98,7 @@ func instantiate(ctx context.Context, code []byte) (api.Module, error) {
 	if err != nil {
 		return nil, err
 	}
-	return shared.runtime.InstantiateModule(ctx, compiled, wazero.NewModuleConfig().WithName("").WithStartFunctions())
+	return shared.runtime.InstantiateModule(ctx, compiled, moduleConfig)
 }
 
 // A host lends a run's memory to its kernels.

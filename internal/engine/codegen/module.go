@@ -177,7 +177,6 @@ func (m *module) scratchOffset() uint32 { return m.sim.ListOffset(m.sim.SpareLis
 
 // compileEvents writes the loop that runs events, and all of them.
 func (r *runner) compileEvents() *kernel {
-	r.warmer = newWarmer(r.sim)
 	m := r.newModule("the events")
 	f, events := m.entry, r.sim.Program().Events
 	thread, most, until := f.Param(0), f.Param(1), f.Param(3)

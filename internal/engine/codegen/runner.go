@@ -32,6 +32,7 @@ type runner struct {
 	warmer   *warmer // set with events, if they need one
 	stencils map[stencilKey]*stencil
 	tables   map[tableKey]uint32
+	shelved  map[*plan.Func]kernel // nil without a [Shelf]
 }
 
 // A kernel is a compiled module with one entry: (thread, a, b i32, x f64).
@@ -40,6 +41,8 @@ type kernel struct {
 	code  []byte
 	sites []site
 	baked []bakedParam
+	// laid holds, for each table that it reads, what lays that in a run and tells if it lies in the same place.
+	laid  []func(*runner) bool
 	grain int
 	// scratch is the bytes that each thread lends it, in the second spare list.
 	scratch uint32
@@ -88,18 +91,18 @@ func Inspect(sim *engine.Sim) []Report {
 }
 
 func (r *runner) Prepare(fn *plan.Func) int {
-	return r.ready(&r.kernels[fn.Index], func() *kernel { return r.compile(fn) }).grain
+	return r.ready(&r.kernels[fn.Index], fn).grain
 }
 
-// ready compiles and loads a kernel, unless it has one that fits the params.
-func (r *runner) ready(place **kernel, compile func() *kernel) *kernel {
+// ready compiles and loads a kernel, unless it has one that fits the params. A nil fn means the events.
+func (r *runner) ready(place **kernel, fn *plan.Func) *kernel {
 	if k := *place; k != nil && r.current(k) {
 		return k
 	} else if k != nil {
 		k.instance.close()
 		*place = nil
 	}
-	k := compile()
+	k := r.obtain(fn)
 	for _, t := range r.sim.Threads() {
 		r.sim.Mem().Reserve(t.List(r.sim.SpareList(1)), (k.scratch+7)/8)
 	}
@@ -134,7 +137,7 @@ func (r *runner) Turns(t *engine.Thread, fn *plan.Func, from, to int) {
 func (r *runner) Call(t *engine.Thread, fn *plan.Func) { r.kernels[fn.Index].run(t, 0, 0, 0) }
 
 func (r *runner) Events(t *engine.Thread, most int, until float64) {
-	r.ready(&r.events, r.compileEvents).run(t, uint32(most), 0, until)
+	r.ready(&r.events, nil).run(t, uint32(most), 0, until)
 	if r.warmer != nil && most > 1 {
 		r.warmer.warm(r.sim.Mem(), most)
 	}
