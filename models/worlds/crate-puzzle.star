@@ -1,5 +1,6 @@
-# The loft is 1.8 up, and a climb rises at most 1.5. There is a crate in the
-# store, behind the fence. Play it with: orrery host crate-puzzle
+# The loft is too high to climb from the floor. There is a crate in the store.
+
+# The loft is 1.8 up, and a climb rises at most 1.5. Play it with: orrery host crate-puzzle
 
 model("Crate puzzle", about = "Get up into the loft. It is too high to climb from the floor.", steps = 640)
 

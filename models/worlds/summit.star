@@ -1,3 +1,5 @@
+# The straight way is a cliff. Go round by the camp and the shoulder.
+
 # You can walk up 45 degrees, and climb a rise of 1.5. A fall costs only time.
 # Play it with: orrery host summit
 

@@ -1,6 +1,8 @@
-# The watcher acts on what it believes, and never on where the gem is. It walks
-# between its post and its office, and fetches the gem back when it thinks that
-# it has moved. Play it with: orrery host watcher
+# Put the gem down in your den while the watcher still believes it is in the
+# shrine. Once it misses the gem it turns purple, hunts for it and carries it back.
+
+# The watcher acts on what it believes, and never on where the gem is.
+# Play it with: orrery host watcher
 
 model("Watcher", about = "Take the gem to your den, and leave the watcher believing that it is still in the shrine.", steps = 1280)
 
