@@ -2,6 +2,7 @@ package live
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"fmt"
 	"path"
@@ -138,8 +139,10 @@ func (e *experiment) describe(s *Session) *planInfo {
 func (e *experiment) command(s *Session) (words, files []string) {
 	model, spec := e.plan.Model, e.plan.Spec
 	name := model.Path
-	if builtIn, err := s.openBuiltIn(s.ctx, e.builtIn); err == nil && sourceOf(builtIn) == sourceOf(model) {
-		name = e.builtIn
+	builtIn, err := s.openBuiltIn(s.ctx, cmp.Or(e.builtIn, model.Name))
+	isBuiltIn := err == nil && sourceOf(builtIn) == sourceOf(model)
+	if isBuiltIn {
+		name = builtIn.Name
 	} else if name == "" {
 		if name = baseName(model.Name, "model"); model.File == nil {
 			name = e.stem() + ".star"
@@ -156,7 +159,7 @@ func (e *experiment) command(s *Session) (words, files []string) {
 	}
 	for _, input := range model.IR.Inputs {
 		// A built-in finds its own files, and a pattern is the input of the model that it opens as.
-		if file := e.setting.Inputs[input.Name]; file != nil && file != model.File && (!file.Embedded || name != e.builtIn) {
+		if file := e.setting.Inputs[input.Name]; file != nil && file != model.File && (!file.Embedded || !isBuiltIn) {
 			if flag("input", input.Name+"="+file.Path); model.Path == "" {
 				files = append(files, file.Path)
 			}

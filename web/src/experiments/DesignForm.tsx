@@ -82,7 +82,7 @@ export function DesignForm({ info, running }: { info: RunInfo; running: boolean 
           min={0}
           step={design.unit === "steps" ? 1 : "any"}
           required={false}
-          placeholder="Model's own"
+          placeholder="Its own"
           value={design.length}
           onText={(length) => change({ length })}
         />
@@ -93,18 +93,13 @@ export function DesignForm({ info, running }: { info: RunInfo; running: boolean 
           onChange={(event) => change({ unit: event.target.value as Design["unit"] })}
         >
           <option value="steps">{info.clock === "events" ? "events" : "steps"}</option>
-          <option value="until">units of time</option>
+          <option value="until">time units</option>
         </select>
       </div>
       <button
-        type="submit"
+        type={busy ? "button" : "submit"}
         className={busy ? "button" : "button primary"}
-        onClick={(event) => {
-          if (busy) {
-            event.preventDefault();
-            studio.attempt(studio.engine.call("experiment.stop", {}));
-          }
-        }}
+        onClick={busy ? () => studio.attempt(studio.engine.call("experiment.stop", {})) : undefined}
       >
         {busy ? <Square /> : <Play />}
         {busy ? "Stop" : runs ? `Start ${formatValue(runs)} ${runs === 1 ? "run" : "runs"}` : "Start"}
