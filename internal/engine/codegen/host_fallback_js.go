@@ -46,7 +46,7 @@ func (f *fallback) runnerOf(fn *plan.Func) engine.Runner {
 }
 
 func (f *fallback) Events(t *engine.Thread, most int, until float64) {
-	if tryKernel(&f.refusedEvents, func() { f.ready(&f.events, f.compileEvents) }) {
+	if tryKernel(&f.refusedEvents, func() { f.ready(&f.events, nil) }) {
 		f.runner.Events(t, most, until)
 	} else {
 		f.reference.Events(t, most, until)
