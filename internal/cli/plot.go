@@ -148,7 +148,7 @@ func (c *call) plotFile(path string, flags figureFlags) error {
 			result = append(result, member{[]string{"x", "y", "z", "by"}[i], names})
 		}
 	}
-	result = append(result, object{{"rows", drawn.Rows + drawn.Failed}, {"skipped", drawn.Skipped}, {"failed", drawn.Failed}}...)
+	result = append(result, object{{"rows", drawn.Rows}, {"skipped", drawn.Skipped}, {"failed", drawn.Failed}}...)
 	return c.answer(c.withWarnings(result), result.lines())
 }
 

@@ -107,7 +107,7 @@ func (f *Figure) addHistograms(c *choice, groups []group) {
 		if len(all) == 0 {
 			continue
 		}
-		edges := histogramEdges(&p.x, all, len(groups), f.options.Bins)
+		edges := histogramEdges(&p.x, all, f.options.Bins)
 		p.y.include(0, 0.7) // a log axis takes the second, so that a count of 1 shows
 		for i, sample := range samples {
 			counts := make([]float64, len(edges)-1)
@@ -127,10 +127,10 @@ func (f *Figure) addHistograms(c *choice, groups []group) {
 
 // histogramEdges follows the Rice rule, with a round width. Bins of whole
 // numbers each hold as many of them, or the heights would alternate.
-func histogramEdges(a *axis, sample []float64, groups, bins int) []float64 {
+func histogramEdges(a *axis, sample []float64, bins int) []float64 {
 	low, high := slices.Min(sample), slices.Max(sample)
-	wanted := min(max(2*math.Cbrt(float64(len(sample)/groups)), 6), 80)
-	width := roundStep((high - low) / wanted)
+	wanted := min(max(2*math.Cbrt(float64(len(sample))), 6), 80)
+	width := roundStep((high - low) / wanted / 1.6) // the nearest round one, rather than the next
 	switch {
 	case low == high:
 		return []float64{a.value(a.scaled(low) - 0.5), a.value(a.scaled(low) + 0.5)}

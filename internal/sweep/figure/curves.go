@@ -97,10 +97,12 @@ func (f *Figure) newCurve(p *panel, e entry, x, y *column, rows []int) curve {
 		c.points = means(c.points)
 	}
 	few := len(c.points) <= mostMarks && !f.options.Observed && !isClock(x.name)
+	// A reference of two points is a level or a threshold, and one of more a curve.
+	compared := f.options.Reference != nil && len(f.options.Reference.Columns[0].Values) > 2
 	switch {
 	case f.Kind == Scatter:
 		c.style = marked
-	case p.x.categories != nil || len(c.points) == 1 || f.options.Reference != nil && few:
+	case p.x.categories != nil || len(c.points) == 1 || compared && few:
 		c.style = marked | barred // the reference is then the only line
 	case few:
 		c.style = joined | marked

@@ -25,7 +25,7 @@ func (b box) corners() []point {
 }
 
 func (f *Figure) grid() (columns, rows int) {
-	if columns = min(len(f.panels), 2); len(f.panels) > 4 {
+	if columns = min(len(f.panels), 2); len(f.panels) > 4 || len(f.panels) == 3 {
 		columns = 3
 	}
 	return columns, (len(f.panels) + columns - 1) / columns
@@ -35,7 +35,7 @@ func (f *Figure) grid() (columns, rows int) {
 func (f *Figure) size() (width, height float64) {
 	columns, rows := f.grid()
 	width = cmp.Or(f.options.Width, [...]float64{324, 504, 540}[columns-1])
-	return width, cmp.Or(f.options.Height, math.Round(float64(rows)*0.68*width/float64(columns)+f.headHeight(width)+margin))
+	return width, cmp.Or(f.options.Height, math.Round(float64(rows)*[...]float64{0.68, 0.36, 0.28}[columns-1]*width+f.headHeight(width)+margin))
 }
 
 // legendRows wraps the legend, which lies above the panels and so covers nothing.
@@ -105,7 +105,7 @@ func sideTicks(a *axis, length float64) []tick {
 	if a.categories != nil || a.stops != nil {
 		return a.ticks(int(length / (tickSize + 2)))
 	}
-	return a.ticks(min(int(length/20), 8))
+	return a.ticks(min(int(length/16), 8))
 }
 
 func widest(ticks []tick) (width float64) {

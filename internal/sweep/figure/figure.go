@@ -46,8 +46,8 @@ type Figure struct {
 	Kind string
 	// X, Y, Z and By name the columns that were chosen.
 	X, Y, Z, By []string
-	// Rows counts the rows of runs that did not fail, and Skipped those among them
-	// that lack a value, or have one that a log axis cannot show.
+	// Of the table's Rows, Failed are of runs that failed, and Skipped lack a value,
+	// or have one that a log axis cannot show.
 	Rows, Skipped, Failed int
 	// Notes say what the figure leaves out.
 	Notes []string
@@ -106,7 +106,7 @@ func New(t *plugin.Table, o Options) (*Figure, error) {
 	}
 	f := &Figure{
 		Kind: c.kind, X: namesOf(c.x), Y: namesOf(c.y), Z: namesOf(c.z), By: namesOf(c.by),
-		Rows: data.rows, Failed: data.failed, Notes: c.notes, options: o, skipped: map[int]bool{},
+		Rows: len(t.Columns[0].Values), Failed: data.failed, Notes: slices.Concat(data.notes, c.notes), options: o, skipped: map[int]bool{},
 	}
 	groups := split(data.rows, c.by)
 	switch {
@@ -124,15 +124,23 @@ func New(t *plugin.Table, o Options) (*Figure, error) {
 	if err != nil {
 		return nil, err
 	}
-	return f, f.settle(groups)
+	return f, f.settle(data, groups)
 }
 
 // settle counts what was left out, and fixes the axes and the legend.
-func (f *Figure) settle(groups []group) error {
-	f.Skipped = f.Rows + len(f.skipped)
+func (f *Figure) settle(data *frame, groups []group) error {
+	drawn, skipped := make([]bool, data.rows), map[int]bool{}
 	for _, g := range groups {
-		f.Skipped -= len(g.rows)
+		for _, row := range g.rows {
+			drawn[row] = !f.skipped[row]
+		}
 	}
+	for row, source := range data.sources {
+		if !drawn[row] {
+			skipped[source] = true
+		}
+	}
+	f.Skipped = len(skipped)
 	why := "a missing value"
 	if f.options.LogX || f.options.LogY {
 		why += ", or one that a log axis cannot show"
@@ -141,10 +149,10 @@ func (f *Figure) settle(groups []group) error {
 		return fmt.Errorf("there is nothing to draw: every row has %s", why)
 	}
 	if f.Failed > 0 {
-		f.Notes = append(f.Notes, fmt.Sprintf("skipped %d of %d rows for a run that failed", f.Failed, f.Rows+f.Failed))
+		f.Notes = append(f.Notes, fmt.Sprintf("skipped %d of %d rows for a run that failed", f.Failed, f.Rows))
 	}
 	if f.Skipped > 0 {
-		f.Notes = append(f.Notes, fmt.Sprintf("skipped %d of %d rows for %s", f.Skipped, f.Rows+f.Failed, why))
+		f.Notes = append(f.Notes, fmt.Sprintf("skipped %d of %d rows for %s", f.Skipped, f.Rows, why))
 	}
 	for _, p := range f.panels {
 		p.x.title, p.y.title = cmp.Or(f.options.XLabel, p.x.title), cmp.Or(f.options.YLabel, p.y.title)

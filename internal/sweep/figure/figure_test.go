@@ -105,6 +105,23 @@ func TestFailedRunsAndMissingValuesAreCountedNotDrawn(t *testing.T) {
 	}
 }
 
+func TestARunThatEndsEarlyStaysInTheMean(t *testing.T) {
+	f := made(t, `run,replicate,seed,steps,time,stopped,hash,m
+0,0,1,0,0,,,0
+0,0,1,1,0.5,idle,ab,10
+1,1,2,0,0,,,2
+1,1,2,1,1,,,4
+1,1,2,2,2,until,ab,6
+`, Options{})
+	var got []float64
+	for _, e := range f.panels[0].curves[0].points {
+		got = append(got, e.x, e.y)
+	}
+	if !slices.Equal(got, []float64{0, 1, 1, 7, 2, 8}) || len(f.Notes) != 1 {
+		t.Errorf("got %v, with the notes %q", got, f.Notes)
+	}
+}
+
 func TestEachCellOfAHeatMapHasItsOwnMean(t *testing.T) {
 	h := made(t, "a,b,m\n1,10,1\n1,10,3\n4,10,5\n1,20,7\n", Options{Kind: Heat}).panels[0].heat
 	if got := fmt.Sprint(h.xEdges, h.yEdges, h.cells); got != "[-0.5 2.5 5.5] [5 15 25] [2 5 7 NaN]" {

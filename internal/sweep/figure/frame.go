@@ -89,7 +89,10 @@ type frame struct {
 	names   []string
 	columns []*column
 	rows    int
+	// sources has the table's row for each of these.
+	sources []int
 	failed  int // rows left out
+	notes   []string
 }
 
 // newFrame leaves out the runs of a sweep that failed. Of a sweep with series it
@@ -99,26 +102,29 @@ func newFrame(t *plugin.Table, o Options) (*frame, error) {
 		return nil, errors.New("the table has no rows")
 	}
 	f := &frame{names: headerOf(t)}
-	f.layout = layoutOf(f.names)
-	keep := func(int) bool { return true }
-	if f.swept {
-		timed := o.Kind != Histogram && len(o.X) == 0 || slices.ContainsFunc(slices.Concat(o.X, o.Y), func(name string) bool {
-			return name == f.clock || name == "steps"
-		})
-		if !timed {
+	if f.layout = layoutOf(f.names); f.swept {
+		if (o.Kind == Histogram || len(o.X) > 0) && !slices.ContainsFunc(slices.Concat(o.X, o.Y), isClock) {
 			f.clock = ""
 		}
-		var err error
-		if keep, err = f.sift(t); err != nil {
+		if err := f.sift(t); err != nil {
 			return nil, err
 		}
+	} else {
+		for row := range t.Columns[0].Values {
+			f.sources = append(f.sources, row)
+		}
+	}
+	var times []ir.Value
+	if f.swept && f.clock != "" && !slices.Contains(o.X, "steps") {
+		times = f.hold(t)
 	}
 	for _, c := range t.Columns {
-		cells := make([]ir.Value, 0, len(c.Values))
-		for row, cell := range c.Values {
-			if keep(row) {
-				cells = append(cells, cell)
-			}
+		cells := make([]ir.Value, len(f.sources))
+		for i, row := range f.sources {
+			cells[i] = c.Values[row]
+		}
+		if times != nil && c.Name == f.clock {
+			cells = times
 		}
 		f.columns, f.rows = append(f.columns, newColumn(c.Name, cells)), len(cells)
 	}
@@ -133,38 +139,63 @@ func headerOf(t *plugin.Table) (names []string) {
 }
 
 // sift chooses among the rows of a sweep.
-func (f *frame) sift(t *plugin.Table) (keep func(row int) bool, err error) {
+func (f *frame) sift(t *plugin.Table) error {
 	runs, stops := t.Columns[0].Values, t.Columns[f.stopped].Values
-	times := t.Columns[f.stopped-1].Values
-	failed, sampled, reason := map[ir.Value]bool{}, map[ir.Value]bool{}, ""
+	failed, reason := map[ir.Value]bool{}, ""
 	for row, stop := range stops {
 		if why, ok := strings.CutPrefix(stop.Text(), sweep.Failed); ok {
 			failed[runs[row]], reason = true, cmp.Or(reason, why)
-		} else if stop.Text() == "" && f.clock != "" {
-			sampled[times[row]] = true
 		}
 	}
-	for _, run := range runs {
+	for row, run := range runs {
 		if failed[run] {
 			f.failed++
+		} else if f.clock != "" || stops[row].Text() != "" {
+			f.sources = append(f.sources, row)
 		}
 	}
 	if f.failed == len(runs) {
-		return nil, fmt.Errorf("every run failed, the first with: %s", reason)
+		return fmt.Errorf("every run failed, the first with: %s", reason)
 	}
-	// An end at a time of its own would be a mean of one run, between means of all.
-	ends := map[ir.Value]int{}
-	for row, stop := range stops {
-		if stop.Text() != "" && f.clock != "" {
-			ends[times[row]]++
+	return nil
+}
+
+// hold repeats the end of each run at every later time of the series, and returns the
+// time of each row. Otherwise a late mean would be of the long runs alone.
+func (f *frame) hold(t *plugin.Table) (times []ir.Value) {
+	const mostHeld = 5_000_000
+	clock, stops := t.Columns[f.stopped-1].Values, t.Columns[f.stopped].Values
+	var grid []float64
+	last, held, early := 0.0, 0, 0
+	for _, row := range f.sources {
+		if last = max(last, clock[row].Float()); stops[row].Text() == "" {
+			grid = append(grid, clock[row].Float())
 		}
 	}
-	return func(row int) bool {
-		if f.clock == "" {
-			return !failed[runs[row]] && stops[row].Text() != ""
+	slices.Sort(grid)
+	grid = slices.Compact(append(grid, last))
+	var sources []int
+	for _, row := range f.sources {
+		at := []float64{clock[row].Float()}
+		if stops[row].Text() != "" {
+			if at[0] < last {
+				early++
+			}
+			first, _ := slices.BinarySearch(grid, at[0])
+			at = grid[min(first, len(grid)-1):]
 		}
-		return !failed[runs[row]] && (sampled[times[row]] || ends[times[row]] > 1 || len(ends) == 1 || len(sampled) == 0)
-	}, nil
+		if held += len(at) - 1; held > mostHeld {
+			f.notes = append(f.notes, "the runs differ so much in length that each mean is only of those still going")
+			return nil
+		}
+		for _, time := range at {
+			sources, times = append(sources, row), append(times, ir.Float(time))
+		}
+	}
+	if f.sources = sources; early > 0 {
+		f.notes = append(f.notes, fmt.Sprintf("runs that ended early (%d) keep their last values to the end of the figure", early))
+	}
+	return times
 }
 
 // column returns nil if there is none of that name.

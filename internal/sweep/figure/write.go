@@ -68,7 +68,7 @@ func (f *Figure) Write(w io.Writer, format Format) error {
 		s = newPDF(width, height)
 	case SVG:
 		page := vgsvg.New(vg.Length(width), vg.Length(height))
-		s = svgPage{canvas{page}, page}
+		s = svgPage{canvas{page}, page, &strings.Builder{}}
 	default:
 		page := vgimg.NewWith(vgimg.UseWH(vg.Length(width), vg.Length(height)), vgimg.UseDPI(dotsPerInch))
 		s = pngPage{canvas{page}, page}
@@ -138,7 +138,13 @@ func (p pngPage) write(w io.Writer) error {
 
 type svgPage struct {
 	canvas
-	page *vgsvg.Canvas
+	page    *vgsvg.Canvas
+	letters *strings.Builder // all the text
+}
+
+func (p svgPage) text(t caption, at point) {
+	p.letters.WriteString(t.text)
+	p.canvas.text(t, at)
 }
 
 // write names the fonts of the same widths, for editors, and embeds ours, for browsers.
@@ -148,8 +154,9 @@ func (p svgPage) write(w io.Writer) error {
 		return err
 	}
 	text := strings.ReplaceAll(file.String(), `"font-family:Liberation Sans;`, `"font-family:'Liberation Sans',Arial,Helvetica,sans-serif;`)
+	subset := fpdf.UTF8CutFont(slices.Clone(liberationsansregular.TTF), p.letters.String())
 	style := `<style>path{stroke-linejoin:round}@font-face{font-family:'Liberation Sans';src:url(data:font/ttf;base64,` +
-		base64.StdEncoding.EncodeToString(liberationsansregular.TTF) + ")}</style>\n"
+		base64.StdEncoding.EncodeToString(subset) + ")}</style>\n"
 	end := strings.LastIndex(text, "</svg>")
 	_, err := io.WriteString(w, text[:end]+style+text[end:])
 	return err
