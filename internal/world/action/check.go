@@ -75,7 +75,8 @@ func (c *trial) within(distance float64) error {
 	if distance <= c.rule.MaxDistance+rounding {
 		return nil
 	}
-	return fmt.Errorf("out of reach: the target is %.3g away, and %s reaches %g", distance, c.rule.Name, c.rule.MaxDistance)
+	shown := math.Ceil(100*(distance-rounding)) / 100 // upward, so that it never reads as the reach itself
+	return fmt.Errorf("out of reach: the target is %.6g away, and %s reaches %g", shown, c.rule.Name, c.rule.MaxDistance)
 }
 
 func (c *trial) inTheWay(t rigid.Thing) error {
