@@ -40,7 +40,7 @@ metric("still", lambda: 3)
 	}
 	// The parts of the variance, in closed form.
 	pi4 := math.Pow(math.Pi, 4)
-	v1, v2, v13 := math.Pow(1+0.1*pi4/5, 2)/2, 49.0/8, 0.01*pi4*pi4*8/225
+	v1, v2, v13 := (1+0.1*pi4/5)*(1+0.1*pi4/5)/2, 49.0/8, 0.01*pi4*pi4*8/225
 	all := summary.Sensitivity()
 	for i, parts := range [][2]float64{{v1, v1 + v13}, {v2, v2}, {0, v13}} {
 		for j, got := range []Index{all[0].Effects[i].First, all[0].Effects[i].Total} {
