@@ -21,6 +21,8 @@ type chooser struct {
 	actor body
 	name  string
 	half  geom.Vec // of the actor's bounds
+	// gait is a verb that walks to a point, or nil.
+	gait *verb.Verb
 	// others are the bodies that it might touch or aim at.
 	others []body
 	list   []move
@@ -46,13 +48,15 @@ func (s *sweep) movesOf(e plugin.Entity, grain grain, st stage) []move {
 	}
 	c := chooser{sweep: s, stage: st, actor: actor, name: st.nameOf(e), half: actor.bounds().Half()}
 	c.others = slices.DeleteFunc(s.bodies(st), func(b body) bool { return b.id == actor.id || b.Mode == rigid.Carried })
-	walks := slices.ContainsFunc(s.verbs, func(v verb.Verb) bool { return v.Effect == verb.Drive && v.Targets()[0] == verb.Point })
+	if i := slices.IndexFunc(s.verbs, func(v verb.Verb) bool { return v.Effect == verb.Drive && v.Targets()[0] == verb.Point }); i >= 0 {
+		c.gait = &s.verbs[i]
+	}
 	for i := range s.verbs {
 		v := &s.verbs[i]
 		switch takes := v.Targets()[0]; {
 		case grain == walking && (v.Effect == verb.Carry || v.Effect == verb.Release):
 		case v.Effect == verb.Episode && !s.ruled: // only a rule could make anything of it
-		case v.Effect == verb.Episode, takes == verb.Zone, takes == verb.Body && !walks:
+		case v.Effect == verb.Episode, takes == verb.Zone, takes == verb.Body && c.gait == nil:
 			c.atNamed(v, math.Inf(1))
 		case v.Effect == verb.Carry:
 			c.atNamed(v, 2*side)
@@ -73,21 +77,22 @@ func (c *chooser) admits(v *verb.Verb, target verb.Target) bool {
 	return c.actions.Would(*v, c.name, target) == nil
 }
 
-// try adds the first of some points that the checker admits.
-func (c *chooser) try(v *verb.Verb, points ...geom.Vec) {
+// try adds the first of some points that the checker admits, and reports whether there was one.
+func (c *chooser) try(v *verb.Verb, points ...geom.Vec) bool {
 	for _, p := range points {
 		if target := verb.At(p.X, p.Z); c.admits(v, target) {
-			c.list = append(c.list, move{v, c.name, []verb.Target{target}})
-			return
+			c.list = append(c.list, move{verb: v, actor: c.name, targets: []verb.Target{target}})
+			return true
 		}
 	}
+	return false
 }
 
 // atNamed aims a verb at the zones, and at the bodies within a gap.
 func (c *chooser) atNamed(v *verb.Verb, within float64) {
 	add := func(target verb.Target) {
 		if slices.Contains(v.Targets(), target.Kind()) && c.admits(v, target) {
-			c.list = append(c.list, move{v, c.name, []verb.Target{target}})
+			c.list = append(c.list, move{verb: v, actor: c.name, targets: []verb.Target{target}})
 		}
 	}
 	for i := range c.others {
@@ -246,6 +251,7 @@ func (c *chooser) climbs(v *verb.Verb) {
 			points = append(points, at.AddScaled(far, way))
 		}
 		if !slices.ContainsFunc(points, func(p geom.Vec) bool { return !lower(p) }) {
+			c.sidestep(v, way, reach)
 			continue
 		}
 		// The top of a steep slope is some way beyond its foot.
@@ -254,11 +260,47 @@ func (c *chooser) climbs(v *verb.Verb) {
 				points = append(points, middle(at).AddScaled(far, way))
 			}
 		}
-		c.try(v, slices.DeleteFunc(points, lower)...)
+		if !c.try(v, slices.DeleteFunc(points, lower)...) {
+			c.sidestep(v, way, reach)
+		}
 	}
 	for _, thing := range c.around(geom.Vec{X: reach, Y: v.MaxRise + c.half.Y, Z: reach}) {
 		if half, top := thing.Half(), thing.Centre(); max(half.X, half.Z) < side && !lower(top) {
 			c.try(v, top)
+		}
+	}
+}
+
+// sidestep is for a window or a niche that lies between the grid's lines: it
+// looks across the actor's cell for a top with room, and lines up with it to climb.
+func (c *chooser) sidestep(v *verb.Verb, way geom.Vec, reach float64) {
+	at, world := c.actor.Pose.Pos, c.physics.World()
+	across, feet := geom.Vec{X: way.Z, Z: way.X}, at.Y-c.half.Y
+	fixed := func(from, motion geom.Vec) (float64, bool) {
+		_, hit, ok := world.Cast(c.actor.Shape, c.poseAt(from), motion, clearance, isBody)
+		return hit.Fraction, ok
+	}
+	for i := -fineness / 2; c.gait != nil && i < fineness/2; i++ {
+		foot := at.AddScaled(middle(at).Sub(at).Dot(across)+float64(float64(i)*fine), across)
+		part, blocked := fixed(foot.Add(up(hover)), way.Scale(side))
+		if !blocked {
+			continue
+		}
+		for far := float64(part*side) + math.Abs(c.half.Dot(way)) + 2*nudge; far <= reach+side/2; far += 2 * fine {
+			top := foot.AddScaled(far, way)
+			top.Y = feet + v.MaxRise + nudge
+			_, hit, found := world.Ray(top, up(min(character.StepHeight-v.MaxRise, 0)), isBody)
+			if top.Y = hit.At.Y + c.half.Y + hover; !found || c.touches(c.actor.Shape, c.poseAt(top)) {
+				continue
+			}
+			if _, barred := fixed(top, level(foot.Sub(top))); barred {
+				break
+			}
+			if lead := c.along(c.gait, foot); len(lead.targets) == 1 && c.admits(c.gait, lead.targets[0]) {
+				c.list = append(c.list, move{v, c.name, []verb.Target{verb.At(top.X, top.Z)}, &lead})
+				return
+			}
+			break
 		}
 	}
 }

@@ -31,6 +31,8 @@ type move struct {
 	verb    *verb.Verb
 	actor   string
 	targets []verb.Target
+	// lead, if not nil, comes first, and takes the actor to where the verb may be admitted.
+	lead *move
 }
 
 // A note is something that a run has shown.
@@ -44,6 +46,7 @@ type event uint8
 
 const (
 	reached event = iota
+	won
 	left
 	restless
 	failed
@@ -106,9 +109,14 @@ func (w *watch) act(ctx context.Context, m move) error {
 			return err
 		}
 	}
+	if m.lead != nil {
+		if err := w.act(ctx, *m.lead); err != nil || w.over {
+			return err
+		}
+	}
 	for i, target := range m.targets {
 		err := submit(ctx, w.driver, action.Request{Verb: *m.verb, Actor: m.actor, Target: target})
-		if _, refused := errors.AsType[*engine.Refusal](err); refused && i > 0 {
+		if _, refused := errors.AsType[*engine.Refusal](err); refused && (i > 0 || m.lead != nil) {
 			break // it has come some of the way, which counts
 		}
 		for err == nil && w.actions.Awaited() && !w.over {
@@ -186,6 +194,9 @@ func (s *sweep) arrive(run *load.Run, fault *engine.Fault) ([]note, bool) {
 	w := watch{sweep: s, stage: stageOf(run)}
 	for _, b := range s.bodies(w.stage) {
 		w.look(&b)
+	}
+	if run.Reached() {
+		w.add(note{what: won})
 	}
 	return w.notes, !w.over && run.Stopped() == ""
 }

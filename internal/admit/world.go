@@ -38,6 +38,9 @@ type Report struct {
 	Spent  explore.Ending
 	States int64
 	Zones  []Zone
+	// Goal is a way to the model's goal, if the sweep came by one. It decides nothing, as a goal may need exact timing.
+	Goal    *Witness
+	HasGoal bool
 	// Findings has every reason to refuse the world, but for the budget.
 	Findings []Finding
 }
@@ -55,6 +58,9 @@ func (r Report) Verbs() []string {
 		for _, m := range zone.Way.moves {
 			if m.verb != nil {
 				names = append(names, m.verb.Name)
+			}
+			if m.lead != nil {
+				names = append(names, m.lead.verb.Name)
 			}
 		}
 	}
@@ -106,6 +112,8 @@ type sweep struct {
 	actors, scripted []plugin.Entity
 	// homes has the bodies as they start, by id.
 	homes []body
+	// shut says of each zone that it is walled off.
+	shut []bool
 
 	report Report
 	noted  map[note]bool
@@ -129,7 +137,7 @@ func World(ctx context.Context, origin record.Origin, verbs []verb.Verb, options
 		}
 		reason := fmt.Sprintf("nothing reaches the zone %s", zone.ID)
 		if len(s.actors) == 0 {
-			reason += ": the world has no actors"
+			reason += ": the world has no actors, so list some, or give a model's physics actors = True"
 		} else if i == s.goalZone && len(s.homes) > 1 {
 			reason = fmt.Sprintf("nothing takes %s to the zone %s, which is its goal", goal.Actor, zone.ID)
 		}
@@ -152,6 +160,7 @@ func (s *sweep) survey(ctx context.Context) (*scene.Goal, error) {
 	space := st.physics.Space()
 	s.zones, s.kinds, s.actors = space.Zones, len(st.kinds()), st.actors()
 	s.homes, s.ruled = s.bodies(st), len(model.Rules)+len(model.Handlers) > 0
+	s.report.HasGoal = len(model.Goals) > 0
 	for _, zone := range s.zones {
 		s.report.Zones = append(s.report.Zones, Zone{ID: zone.Label})
 	}
@@ -171,6 +180,7 @@ func (s *sweep) survey(ctx context.Context) (*scene.Goal, error) {
 			s.scripted = append(s.scripted, began.Actor)
 		}
 	}
+	var goal *scene.Goal
 	for _, input := range model.Inputs {
 		file := s.origin.Setting.Inputs[input.Name]
 		if file == nil || st.actions == nil {
@@ -179,10 +189,12 @@ func (s *sweep) survey(ctx context.Context) (*scene.Goal, error) {
 		if world, ok := file.Data.(*scene.Scene); ok && world.Goal != nil {
 			s.goalZone = slices.IndexFunc(s.zones, func(z physics.Zone) bool { return z.Label == world.Goal.Zone })
 			s.goalActor, _ = st.actions.Find(world.Goal.Actor)
-			return world.Goal, nil
+			goal = world.Goal
+			break
 		}
 	}
-	return nil, nil
+	s.shut = s.walledOff(space, st.physics.World().Config().Gravity)
+	return goal, nil
 }
 
 // bodies lists the living, by id.
@@ -198,8 +210,14 @@ func (s *sweep) bodies(st stage) (bodies []body) {
 	return bodies
 }
 
-func (s *sweep) allReached() bool {
-	return !slices.ContainsFunc(s.report.Zones, func(z Zone) bool { return z.Way == nil })
+// seeking reports whether a pass has a zone to look for. The last one takes nothing on trust.
+func (s *sweep) seeking(p pass) bool {
+	for i, zone := range s.report.Zones {
+		if zone.Way == nil && (!s.shut[i] || p.grain == exhausting) {
+			return true
+		}
+	}
+	return false
 }
 
 // passes searches under ever finer keys, for as long as the verdict is open, and reports whether it got that far.
@@ -238,7 +256,7 @@ func (s *sweep) passes(ctx context.Context, options Options) (bool, error) {
 // answered reports whether a pass can no longer change the verdict. Walking always goes on to its end,
 // handling looks for faults too, and the finer passes look only for ways to zones.
 func (s *sweep) answered(p pass) bool {
-	return p.grain > walking && s.allReached() && (p.grain > handling || len(s.report.Findings) > 0)
+	return p.grain > walking && !s.seeking(p) && (p.grain > handling || len(s.report.Findings) > 0)
 }
 
 // search makes a pass, and reports whether the sweep may go on.
@@ -282,6 +300,9 @@ func (s *sweep) enter(n note, p pass) *Witness {
 	switch {
 	case n.what == reached:
 		s.report.Zones[n.zone].Way = w
+		return w
+	case n.what == won:
+		s.report.Goal = w
 		return w
 	case n.what == failed:
 		reason = "a step fails"

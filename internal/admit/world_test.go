@@ -225,6 +225,44 @@ func TestADoorInASlantingWallIsFound(t *testing.T) {
 	}
 }
 
+func TestAWindowIsClimbedThroughWhereverItStands(t *testing.T) {
+	for i := range 8 {
+		r := doorRoom(0.75+float64(i)*0.0666, 0.6, []float64{0.05, 0.3, 0.9}[i%3])
+		r.Colliders = append(r.Colliders, box("sill", 1.2, r.Colliders[5]["maxX"].(float64), 0, 1, 0, 2))
+		if i%2 == 1 {
+			r.Bodies[0]["shape"] = "sphere"
+		}
+		if report := r.sweep(t); !report.Admitted() {
+			t.Errorf("window %d: %s", i, reasons(report))
+		} else if actions := replayed(t, report.Zones[0].Way).Actions(); actions.Physics().World().Get(0).Pose.Pos.X < 3-1e-6 {
+			t.Errorf("the witness of window %d ends short of the zone", i)
+		}
+	}
+}
+
+func TestCratesAreNotArrangedForAZoneThatIsWalledOff(t *testing.T) {
+	sealed := func(height float64) *room {
+		return newRoom(2.5, 1, box("wall", 1.6, 1.8, 0, height, 0, 1)).with(cube("crate", 1.2, 0.5, 0.25))
+	}
+	vault := box("vault", 2, 2.5, 0, 1, 0, 1)
+	if report, plain := sealed(9).to(vault).sweep(t), sealed(9).sweep(t); reasons(report) != "nothing reaches the zone vault" || report.States != plain.States {
+		t.Errorf("%s in %d states, and %d with no zone", reasons(report), report.States, plain.States)
+	}
+	if report := sealed(1.9).to(vault).sweep(t); !report.Admitted() {
+		t.Errorf("a wall that is climbed from the crate: %s", reasons(report))
+	}
+}
+
+func TestAModelsGoalIsReportedAndTakesTheFilesActors(t *testing.T) {
+	for x, met := range map[int]bool{1: true, 3: false} {
+		source := strings.Replace(ruledRoom, `["walker"]`, "True", 1) + fmt.Sprintf("goal(lambda: things['walker'].pos.x > %d)\n", x)
+		report := sweep(t, newRoom(2, 1).to(box("beyond", 1, 2, 0, 1, 0, 1)).write(t, source), admit.Options{})
+		if !report.Admitted() || !report.HasGoal || (report.Goal != nil) != met || met && !replayed(t, report.Goal).Sim().Reached() {
+			t.Errorf("beyond %d: %+v", x, report)
+		}
+	}
+}
+
 func TestAZoneBetweenTheGridsPointsIsReachedByItsWitness(t *testing.T) {
 	report := newRoom(2, 2).to(box("spot", 1.15, 1.2, 0, 1, 1.3, 1.35)).sweep(t)
 	if !report.Admitted() {

@@ -88,6 +88,9 @@ func (w *worldAdmission) examine(ctx context.Context, args []string) error {
 		{"admitted", err == nil}, {"complete", report.Complete}, {"zones", zones}, {"findings", findings},
 		{"model", name}, {"hash", hash}, {"states", report.States},
 	}
+	if report.HasGoal {
+		result = append(result, member{"goal", report.Goal != nil})
+	}
 	if err != nil {
 		return detailed{err, result}
 	}
@@ -124,6 +127,14 @@ func (w *worldAdmission) tell(ctx context.Context, report admit.Report) (finding
 		} else if zone.Way != nil {
 			line("the zone "+zone.ID+" is reached", "", nil)
 		}
+	}
+	switch {
+	case report.Goal != nil && ways:
+		line("the goal is met", "goal", report.Goal)
+	case report.Goal != nil:
+		line("the goal is met", "", nil)
+	case report.HasGoal && report.Admitted():
+		w.warn("no way that the sweep tried meets the model's goal: play it to be sure that it can be won")
 	}
 	return findings, zones, lines.String()
 }

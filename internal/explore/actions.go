@@ -12,6 +12,7 @@ import (
 	"github.com/orrery/orrery/internal/load"
 	"github.com/orrery/orrery/internal/plan"
 	"github.com/orrery/orrery/internal/record"
+	"github.com/orrery/orrery/internal/world/action"
 	"github.com/orrery/orrery/ir"
 )
 
@@ -78,7 +79,9 @@ func NewActions(origin record.Origin) (*Actions, error) {
 }
 
 func listMoves(p *plan.Program) (moves []Move, err error) {
-	if len(p.Actions) == 0 {
+	if len(p.Actions) == 0 && slices.ContainsFunc(p.Systems, func(s *plan.System) bool { return s.Name == action.Name }) {
+		return nil, errors.New("is a world whose actors take verbs, and has no actions of its own: to search it, use load world")
+	} else if len(p.Actions) == 0 {
 		return nil, errors.New("has no actions, so it has only one way to go: use run, or declare some with action(name, fn)")
 	}
 	for _, action := range p.Actions {

@@ -13,6 +13,7 @@ import (
 	"github.com/orrery/orrery/internal/physics"
 	"github.com/orrery/orrery/internal/physics/geom"
 	"github.com/orrery/orrery/internal/physics/rigid"
+	"github.com/orrery/orrery/internal/physics/scene"
 	"github.com/orrery/orrery/internal/world/verb"
 	"github.com/orrery/orrery/ir"
 	"github.com/orrery/orrery/plugin"
@@ -36,7 +37,7 @@ func Plugin() plugin.Plugin {
 func Wanted(space ir.Space) bool {
 	return slices.ContainsFunc(space.Options, func(o ir.Named) bool {
 		e := o.Value
-		none := e.Op == ir.OpLiteral && e.Value.Type() == ir.NoneType || (e.Op == ir.OpList || e.Op == ir.OpTuple) && len(e.Args) == 0
+		none := e.Op == ir.OpLiteral && (e.Value.Type() == ir.NoneType || e.Value.Type() == ir.BoolType && !e.Value.Bool()) || (e.Op == ir.OpList || e.Op == ir.OpTuple) && len(e.Args) == 0
 		return o.Name == "actors" && !none
 	})
 }
@@ -112,10 +113,15 @@ func newSystem(host plugin.Host) (plugin.System, error) {
 	if !isList && host.Options().Has("actors") {
 		items = []any{host.Options().Values["actors"]}
 	}
+	world, hasWorld := host.Options().Values["world"].(*scene.Scene)
 	for _, item := range items {
 		name, _ := item.(ir.Value)
+		if hasWorld && name.Type() == ir.BoolType && name.Bool() {
+			s.cast = append(s.cast, world.Actors...)
+			continue
+		}
 		if name.Type() != ir.TextType {
-			return nil, errors.New(`actors must list the names of kinds or the labels of bodies, as in actors = ["people"]`)
+			return nil, errors.New(`actors must list the names of kinds or the labels of bodies, as in actors = ["people"], or be True for those of the world file`)
 		}
 		s.cast = append(s.cast, name.Text())
 	}

@@ -4,6 +4,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/orrery/orrery/internal/physics/character"
 	"github.com/orrery/orrery/internal/physics/geom"
 	"github.com/orrery/orrery/internal/physics/rigid"
 	"github.com/orrery/orrery/internal/world/verb"
@@ -108,6 +109,10 @@ func (a *stance) climb(t *task) (outcome Outcome, err error) {
 		velocity, outcome = a.stride(t, geom.Vec{Y: max(t.Goal.Y-a.Pose.Pos.Y, 0)}, t.Lift)
 		err = a.s.physics.Hoist(t.Actor.entity(), velocity)
 	default:
+		// It crosses only what is as high as its foot, or it could float over a gap behind a low wall.
+		if _, above := a.sweep(a.Pose.Pos, geom.Vec{Y: t.Foot.Y - a.Pose.Pos.Y - character.StepHeight}); !above {
+			return Stuck, a.s.physics.Drive(t.Actor.entity(), geom.Vec{})
+		}
 		velocity, outcome = a.stride(t, level(t.Goal.Sub(a.Pose.Pos)), t.Speed)
 		return outcome, a.s.physics.Hoist(t.Actor.entity(), velocity)
 	}

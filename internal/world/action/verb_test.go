@@ -45,6 +45,18 @@ func TestClimbRisesOntoTheTopWithinItsStepsAndMoveWalksOffAgain(t *testing.T) {
 	})
 }
 
+func TestAClimbDoesNotFloatOverAGapBehindALowWall(t *testing.T) {
+	bank := func(id string, x0, x1, height float64) object {
+		return block{id, [3]float64{x0, 0, -1}, [3]float64{x1, height, 1}}.json()
+	}
+	colliders := []object{bank("near", -1, 1, 3), bank("parapet", 0.8, 1, 3.6), bank("far", 2.5, 4, 3.6)}
+	g := play(t, build(t, "boxes", nil, object{"colliders": colliders}, cube("walker", 0, 3.25, 0, 0.25)))
+	g.does("climb", at(2.9, 0))
+	g.shows("walker", "outcome", "stuck")
+	g.Advance(64)
+	g.finds("walker", 1.25, 0.25, 0)
+}
+
 func TestACrateIsClimbedWithoutBeingShoved(t *testing.T) {
 	g := play(t, build(t, "boxes", nil, nil, cube("crate", 1.5, 0.4, 0, 0.4)))
 	g.does("climb", at(1.5, 0))
