@@ -13,12 +13,19 @@ function simulate(count) {
   const world = new rapier.World({ x: 0, y: -9.81, z: 0 });
   world.timestep = 1 / 64;
   for (const wall of file.colliders) {
-    const along = (sign) => [..."XYZ"].map((axis) => (wall["max" + axis] + sign * wall["min" + axis]) / 2);
-    world.createCollider(rapier.ColliderDesc.cuboid(...along(-1)).setTranslation(...along(1)).setFriction(0.5));
+    const along = (sign) => [..."XYZ"].map((axis) => (wall[`max${axis}`] + sign * wall[`min${axis}`]) / 2);
+    world.createCollider(
+      rapier.ColliderDesc.cuboid(...along(-1))
+        .setTranslation(...along(1))
+        .setFriction(0.5),
+    );
   }
   for (const { x, y, z, hx, hy, hz, qx = 0, qy = 0, qz = 0, qw = 1 } of file.bodies) {
     const body = rapier.RigidBodyDesc.dynamic().setTranslation(x, y, z).setRotation({ x: qx, y: qy, z: qz, w: qw });
-    world.createCollider(rapier.ColliderDesc.cuboid(hx, hy, hz).setFriction(0.5), world.createRigidBody(body.setCanSleep(file.sleep)));
+    world.createCollider(
+      rapier.ColliderDesc.cuboid(hx, hy, hz).setFriction(0.5),
+      world.createRigidBody(body.setCanSleep(file.sleep)),
+    );
   }
   for (let step = 0; step < count; step++) world.step();
   return world;

@@ -21,7 +21,7 @@ func (c *call) worker() *cobra.Command {
 		Short: "Lend this machine's cores to sweeps elsewhere",
 		Long: "Lend this machine's cores to every sweep at a NATS server, until Ctrl-C. It waits for a server\n" +
 			"that is not there yet or has gone, and needs no copy of the model or its inputs.",
-		Example: "  orrery worker --nats nats://lab:4222 --token "$TOKEN"\n  orrery worker --nats tls://nats.example.org --creds lab.creds --threads 8",
+		Example: "  orrery worker --nats tls://nats.example.org --creds lab.creds --threads 8\n  NATS_TOKEN=... orrery worker --nats nats://lab:4222",
 		RunE: c.does(func(ctx context.Context, _ []string) error {
 			if access = access.OrEnvironment(); access.URL == "" {
 				return usageError{errors.New("name the server with --nats URL or NATS_URL")}
