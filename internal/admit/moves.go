@@ -321,5 +321,25 @@ func (c *chooser) drops(v *verb.Verb) {
 			points = append(points, grid.AddScaled(-back, way))
 		}
 		c.try(v, points...)
+		c.post(v, way, least)
+	}
+}
+
+// post sets a load down just inside a zone that lies beyond a wall, through a slot too narrow for the actor.
+func (c *chooser) post(v *verb.Verb, way geom.Vec, least float64) {
+	at := c.actor.Pose.Pos
+	if _, _, walled := c.physics.World().Cast(c.actor.Shape, c.poseAt(at.Add(up(hover))), way.Scale(side), clearance, isBody); !walled {
+		return
+	}
+	for _, zone := range c.zones {
+		var points []geom.Vec
+		inner := zone.Grow(-nudge)
+		for i := -fineness; i <= fineness && !holds(zone.Bounds, at); i++ {
+			p := at.AddScaled(float64(float64(i)*fine/2), geom.Vec{X: way.Z, Z: way.X}).Max(inner.Min).Min(inner.Max)
+			if off := level(p.Sub(at)); off.Dot(way) >= least && off.Len() <= least+side && !slices.Contains(points, p) {
+				points = append(points, p)
+			}
+		}
+		c.try(v, points...)
 	}
 }

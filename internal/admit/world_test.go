@@ -253,6 +253,13 @@ func TestCratesAreNotArrangedForAZoneThatIsWalledOff(t *testing.T) {
 	}
 }
 
+func TestALoadIsPostedThroughASlotTooNarrowForTheActor(t *testing.T) {
+	r := newRoom(2, 1, box("left", 1.2, 1.3, 0, 9, 0, 0.6), box("right", 1.2, 1.3, 0, 9, 0.9, 1)).with(cube("gem", 0.15, 0.15, 0.1))
+	if report := r.to(box("safe", 1.3, 2, 0, 1, 0, 1)).sweep(t); !report.Admitted() {
+		t.Error(reasons(report))
+	}
+}
+
 func TestAModelsGoalIsReportedAndTakesTheFilesActors(t *testing.T) {
 	for x, met := range map[int]bool{1: true, 3: false} {
 		source := strings.Replace(ruledRoom, `["walker"]`, "True", 1) + fmt.Sprintf("goal(lambda: things['walker'].pos.x > %d)\n", x)

@@ -38,6 +38,15 @@ func TestWhatExploreFindsIsReplayedAndPlayedToTheSameHash(t *testing.T) {
 	}
 }
 
+func TestExploreGoesOnFromASaveAndItsWitnessReplays(t *testing.T) {
+	enter(t, "dial.star", dial+"goal(lambda: w.at == 6)\n", "moves.json", `[{"tick": 2, "verb": "turn", "args": {"by": 4.0, "how": "gently"}}]`)
+	answered(t, 0, "play dial.star moves.json --steps 5 --save half.save")
+	found := answered(t, 0, "explore dial.star --from half.save --log rest.log")
+	if moves, _ := found["moves"].([]any); len(moves) != 1 || found["steps"] != answered(t, 0, "replay rest.log")["steps"] {
+		t.Errorf("one turn of 2 is left: %v", found)
+	}
+}
+
 func TestExploreGivesItsVerdictAndTheReason(t *testing.T) {
 	enter(t, "sound.star", dial, "odd.star", dial+"goal(lambda: w.at == 1)\n", "late.star", dial+"goal(lambda: now() < 0)\n",
 		"broken.star", dial+`invariant("low", lambda: w.at < 4)`)

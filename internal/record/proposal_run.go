@@ -29,7 +29,7 @@ func (r *Run) IntentOf(p Proposal, verbs []verb.Verb) (Intent, error) {
 		return p.Intent, err
 	}
 	if r.Actions() == nil {
-		return Intent{}, engine.Refuse("unknown actor %.64q: the model has no actors", p.Actor)
+		return Intent{}, engine.Refuse("unknown actor %.64q: the model has no actors: give its physics some, as in actors = [\"people\"]", p.Actor)
 	}
 	if verbs == nil {
 		verbs = verb.Builtins()
