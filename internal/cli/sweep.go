@@ -15,6 +15,8 @@ import (
 	"github.com/orrery/orrery/internal/safefile"
 	"github.com/orrery/orrery/internal/sweep"
 	"github.com/orrery/orrery/internal/sweep/store"
+	"github.com/orrery/orrery/internal/table"
+	"github.com/orrery/orrery/ir"
 	"github.com/orrery/orrery/plugin"
 )
 
@@ -167,6 +169,9 @@ func (c *call) planSweep(ctx context.Context, names []string, flags sweepFlags) 
 }
 
 func (c *call) readDesign(path string) (*plugin.Table, error) {
+	if format, err := table.FormatOf(path); err == nil && format != table.CSV {
+		return readTypedDesign(path)
+	}
 	file, err := load.ReadFile(c.registry, path)
 	if err != nil {
 		return nil, err
@@ -176,6 +181,25 @@ func (c *call) readDesign(path string) (*plugin.Table, error) {
 		return nil, fmt.Errorf("%s is not a table (%s): save it as CSV, with a column for each param", path, file.Format)
 	}
 	return tabular.AsTable()
+}
+
+// readTypedDesign reads Parquet or JSON Lines, and spells its cells as a CSV would have.
+func readTypedDesign(path string) (*plugin.Table, error) {
+	design, err := readAnyTable(path)
+	if err != nil || len(design.Columns) == 0 {
+		return design, err
+	}
+	for row := range design.Columns[0].Values {
+		design.Lines = append(design.Lines, row+1)
+		for i, column := range design.Columns {
+			text := column.Values[row].String()
+			if column.Values[row].Type() == ir.TextType {
+				text = column.Values[row].Text()
+			}
+			design.Columns[i].Texts = append(column.Texts, text)
+		}
+	}
+	return design, nil
 }
 
 func (s *sweepJob) carryOut(ctx context.Context) error {

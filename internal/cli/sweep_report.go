@@ -58,7 +58,7 @@ func (s *sweepJob) statistics() object {
 	for _, point := range s.summary.Points {
 		params := object{}
 		for i, value := range point.Params {
-			params = append(params, member{s.plan.Varied[i].Name, value})
+			params = append(params, member{s.plan.Varied[i].Name, s.plan.Cell(s.plan.Varied[i], value)})
 		}
 		means = append(means, object{{"params", params}, {"runs", point.Runs}, {"failed", point.Failed}, {"metrics", s.meansOf(point)}})
 	}

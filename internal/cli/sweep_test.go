@@ -53,6 +53,24 @@ func rewrite(t *testing.T, path, text string) {
 	}
 }
 
+func TestASweepsTableIsADesignThatGivesItAgain(t *testing.T) {
+	enter(t, "m.star", "limit = param(\"limit\", 1.0)\nlabel = param(\"label\", \"a\")\nmetric(\"small\", lambda: limit < 2)\n")
+	for _, out := range []string{"first.csv", "first.parquet", "first.jsonl"} {
+		for _, resume := range []string{"", " --resume"} {
+			answered(t, exitOK, "sweep m.star --steps 0 --vary limit=1,inf,-inf --vary label==A1,b --out "+out+resume)
+		}
+		answered(t, exitOK, "sweep m.star --steps 0 --out again.csv --design "+out)
+		first, again := records(t, "first.csv"), records(t, "again.csv")
+		if !slices.EqualFunc(first, again, slices.Equal) || first[3][3] != "inf" || first[3][4] != "'=A1" {
+			t.Errorf("%s gave %q, not %q", out, again, first)
+		}
+	}
+	answered(t, exitOK, "sweep m.star --steps 0 --out again.jsonl --design first.csv")
+	if text, _ := os.ReadFile("again.jsonl"); !strings.Contains(string(text), `"limit":"-inf","label":"=A1"`) {
+		t.Errorf("the formula's mark became part of a value:\n%s", text)
+	}
+}
+
 func TestSweepReplicatesDifferAndEachRerunsAloneFromItsRow(t *testing.T) {
 	enterSweep(t)
 	result := answered(t, exitOK, "sweep walk.star --vary p=0.5,1 --set fails=99 --replicates 10 --out w.csv")

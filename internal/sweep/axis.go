@@ -68,7 +68,7 @@ func (p *Plan) readAxis(text string) (a axis, err error) {
 	param := p.Varied[place]
 	switch parts, typ := strings.Split(values, ":"), param.Default.Type(); {
 	case len(parts) == 1 || typ != ir.IntType && typ != ir.FloatType:
-		a, err = listed(param, values)
+		a, err = p.listed(param, values)
 	case len(parts) == 3:
 		a, err = p.stepped(param, parts)
 	case len(parts) > 3:
@@ -83,7 +83,7 @@ func (p *Plan) readAxis(text string) (a axis, err error) {
 }
 
 // listed reads values with commas between. One that holds a comma stands in double quotes.
-func listed(param ir.Param, text string) (axis, error) {
+func (p *Plan) listed(param ir.Param, text string) (axis, error) {
 	reader := csv.NewReader(strings.NewReader(strings.NewReplacer("\r", " ", "\n", " ").Replace(text)))
 	reader.TrimLeadingSpace, reader.LazyQuotes = true, true
 	texts, err := reader.Read()
@@ -99,6 +99,7 @@ func listed(param ir.Param, text string) (axis, error) {
 			return axis{}, err
 		}
 	}
+	p.noteInfinite(param, values...)
 	return axis{count: int64(len(values)), at: func(i int64) ir.Value { return values[i] }}, nil
 }
 

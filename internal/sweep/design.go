@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/orrery/orrery/internal/suggest"
+	"github.com/orrery/orrery/internal/table"
 	"github.com/orrery/orrery/ir"
 	"github.com/orrery/orrery/plugin"
 )
@@ -30,6 +31,7 @@ func (p *Plan) addDesign(design *plugin.Table) error {
 		if err != nil {
 			return err
 		}
+		p.noteInfinite(p.Varied[place], values...)
 		f.places, columns = append(f.places, place), append(columns, values)
 	}
 	switch {
@@ -67,7 +69,8 @@ func (p *Plan) noteIgnored(headings []string) {
 		return slices.ContainsFunc(p.Varied, func(v ir.Param) bool { return v.Name == name })
 	})
 	for i, heading := range headings {
-		if near := suggest.Nearest(heading, unused); near != "" {
+		ours := slices.ContainsFunc(p.Columns(), func(c table.Column) bool { return c.Name == heading })
+		if near := suggest.Nearest(heading, unused); near != "" && !ours {
 			headings[i] += " (did you mean " + near + "?)"
 		}
 	}
@@ -80,7 +83,7 @@ func valuesOf(param ir.Param, column plugin.Column, lines []int) (values []ir.Va
 	}
 	values = make([]ir.Value, len(lines))
 	for row, cell := range column.Values {
-		text := column.Texts[row]
+		text := table.Unmarked(column.Texts[row])
 		switch {
 		case cell.Type() == ir.NoneType:
 			return nil, fmt.Errorf("line %d: %s is empty: give it a value in every row", lines[row], param.Name)

@@ -79,6 +79,8 @@ type Plan struct {
 	factors  []factor
 	points   int64
 	variants variants
+	// infinite names the params that are so in some run. No table's number holds that, so their columns are text.
+	infinite []string
 }
 
 // A factor gives some of the varied params their values, in one of so many levels.
@@ -99,6 +101,7 @@ func NewPlan(ctx context.Context, model *load.Model, spec Spec) (*Plan, error) {
 	for _, param := range model.Bound().Params {
 		if model.Given(param.Name) {
 			p.Set = append(p.Set, param)
+			p.noteInfinite(param, param.Default)
 		}
 	}
 	if err := p.addAxes(); err != nil {
@@ -160,6 +163,12 @@ func (p *Plan) vary(name string) (int, error) {
 	}
 	p.Varied = append(p.Varied, p.Model.IR.Params[at])
 	return len(p.Varied) - 1, nil
+}
+
+func (p *Plan) noteInfinite(param ir.Param, values ...ir.Value) {
+	if slices.ContainsFunc(values, table.Missing) {
+		p.infinite = append(p.infinite, param.Name)
+	}
 }
 
 func (p *Plan) paramNames() (names []string) {

@@ -3,6 +3,7 @@ package sweep
 import (
 	"fmt"
 	"iter"
+	"slices"
 
 	"github.com/orrery/orrery/internal/table"
 	"github.com/orrery/orrery/ir"
@@ -43,10 +44,8 @@ func (p *Plan) Columns() []table.Column {
 		}
 	}
 	add(ir.IntType, "run", "replicate", "seed")
-	for _, params := range [][]ir.Param{p.Varied, p.Set} {
-		for _, param := range params {
-			add(param.Default.Type(), param.Name)
-		}
+	for _, param := range slices.Concat(p.Varied, p.Set) {
+		add(p.Cell(param, param.Default).Type(), param.Name)
 	}
 	add(ir.IntType, "steps")
 	if p.Spec.Every > 0 {
@@ -56,13 +55,24 @@ func (p *Plan) Columns() []table.Column {
 	return append(columns, p.Metrics...)
 }
 
+// Cell returns a param's value as the table holds it.
+func (p *Plan) Cell(param ir.Param, value ir.Value) ir.Value {
+	if slices.Contains(p.infinite, param.Name) {
+		return ir.Text(value.String())
+	}
+	return value
+}
+
 // Lines gives the lines of the table for a run, in one slice that it uses again. The
 // last is the run's end, and it alone has stopped and hash.
 func (p *Plan) Lines(row Row) iter.Seq[[]ir.Value] {
 	return func(yield func([]ir.Value) bool) {
-		line := append([]ir.Value{ir.Int(row.Run), ir.Int(int64(row.Replicate)), ir.Int(int64(row.Seed))}, row.Params...)
+		line := []ir.Value{ir.Int(row.Run), ir.Int(int64(row.Replicate)), ir.Int(int64(row.Seed))}
+		for i, value := range row.Params {
+			line = append(line, p.Cell(p.Varied[i], value))
+		}
 		for _, param := range p.Set {
-			line = append(line, param.Default)
+			line = append(line, p.Cell(param, param.Default))
 		}
 		shared := len(line)
 		fill := func(s Sample, stopped, hash ir.Value) []ir.Value {

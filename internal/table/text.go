@@ -60,6 +60,14 @@ func appendCell(line []byte, text string) []byte {
 	return append(line, '"')
 }
 
+// Unmarked returns a CSV cell's text without the mark that stops it being a formula.
+func Unmarked(cell string) string {
+	if text, marked := strings.CutPrefix(cell, "'"); marked && isFormula(text) {
+		return text
+	}
+	return cell
+}
+
 // isFormula reports whether a spreadsheet would compute text, not show it.
 func isFormula(text string) bool {
 	text = strings.TrimLeft(text, " \t\r\n")
