@@ -122,14 +122,17 @@ missing values are skipped, and counted.`,
 		RunE: c.does(func(_ context.Context, args []string) error { return c.plotFile(args[0], flags) }),
 	}
 	command.Flags().SortFlags = false
-	command.Flags().VarP(fileName(&flags.path), "out", "o", "write the figure to `FILE`: .png, .svg or .pdf")
+	command.Flags().VarP(fileName(&flags.path), "out", "o", "write the figure to `FILE`: .png, .svg or .pdf (default: a new PNG beside the table)")
 	flags.addTo(command)
 	return command
 }
 
 func (c *call) plotFile(path string, flags figureFlags) error {
 	if flags.path == "" {
-		return usageError{errors.New("name the figure with -o, such as -o figure.png")}
+		flags.path = strings.TrimSuffix(path, filepath.Ext(path)) + ".png"
+		if _, err := os.Lstat(flags.path); err == nil {
+			return fmt.Errorf("%s is already there: name the figure with -o, which may replace it", flags.path)
+		}
 	}
 	if err := cmp.Or(flags.prepare(), checkTargets([]target{{"-o", flags.path}}, []string{path, flags.reference})); err != nil {
 		return err

@@ -23,6 +23,14 @@ func TestThePlotFlagDrawsWhatPlotDrawsOfTheTable(t *testing.T) {
 	}
 }
 
+func TestPlotNamesItsFigureAfterTheTableButReplacesNothing(t *testing.T) {
+	enter(t, "t.csv", "x,y\n1,2\n2,3\n")
+	if answered(t, exitOK, "plot t.csv"); !strings.HasPrefix(content(t, "t.png"), "\x89PNG") {
+		t.Error("t.png is no PNG")
+	}
+	answered(t, exitRefused, "plot t.csv")
+}
+
 func TestABadFigureIsRefusedBeforeAnyRun(t *testing.T) {
 	enter(t, "t.svg", "x,y\n1,2\n")
 	for line, want := range map[string]string{
@@ -36,7 +44,7 @@ func TestABadFigureIsRefusedBeforeAnyRun(t *testing.T) {
 			t.Errorf("%s: got %q, want %q and no file", line, got, want)
 		}
 	}
-	for _, line := range []string{"plot t.svg", "plot t.svg -o f.png --size 800x600", "sweep sir --title T"} {
+	for _, line := range []string{"plot t.svg -o f.png --size 800x600", "sweep sir --title T"} {
 		answered(t, exitUsage, line)
 	}
 }

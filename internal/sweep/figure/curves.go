@@ -193,13 +193,16 @@ func newOverlay(o Options, c *choice) (*overlay, error) {
 
 func (r *overlay) addTo(p *panel, along *column, ys []*column) {
 	x := r.column(along.name)
-	for _, wanted := range ys {
+	for i, wanted := range ys {
 		y := cmp.Or(r.only, r.column(wanted.name))
 		if y == nil || !y.numeric() {
 			continue
 		}
 		for _, g := range r.groups {
 			c := curve{entry: r.entry}
+			if len(ys) > 1 {
+				c.ink = look(i, len(ys)).ink // or nothing would say which curve it belongs to
+			}
 			for _, row := range g.rows {
 				if at := place(x, row, p.x.categories); p.x.shows(at) && p.y.shows(y.values[row]) {
 					c.points = append(c.points, estimate{x: at, y: y.values[row]})

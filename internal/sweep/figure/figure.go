@@ -161,6 +161,9 @@ func (f *Figure) settle(data *frame, groups []group) error {
 		}
 		for _, c := range p.curves {
 			if c.label != "" && !slices.ContainsFunc(f.legend, func(e entry) bool { return e.label == c.label }) {
+				if c.style&(dashed|hollow) != 0 {
+					c.ink = black // one entry stands for the references of every colour
+				}
 				f.legend = append(f.legend, c.entry)
 			}
 		}

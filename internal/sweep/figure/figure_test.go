@@ -39,6 +39,13 @@ func made(t *testing.T, text string, o Options) *Figure {
 	return f
 }
 
+func TestObservedPointsHaveTheColourOfTheirCurveInASharedPanel(t *testing.T) {
+	f := made(t, "time,a,b\n0,1,2\n1,2,1\n", Options{Reference: read(t, "time,b\n0,2\n1,1\n"), Observed: true})
+	if c := f.panels[0].curves; len(c) != 3 || c[2].ink != c[1].ink || c[2].ink == c[0].ink || f.legend[2].ink != black {
+		t.Errorf("the curves are %+v", c)
+	}
+}
+
 func written(t *testing.T, f *Figure, format Format) []byte {
 	t.Helper()
 	var file bytes.Buffer
