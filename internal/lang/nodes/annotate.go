@@ -36,8 +36,8 @@ func (s *scope) annotate(f *Function, trees *forest) *printer {
 			a.names[name] = entity
 		}
 	}
-	for _, n := range trees.byID {
-		a.label(n)
+	for _, id := range slices.Sorted(maps.Keys(trees.byID)) {
+		a.label(trees.byID[id])
 	}
 	for _, root := range trees.roots {
 		a.visit(root)

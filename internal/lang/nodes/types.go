@@ -81,8 +81,8 @@ var gives = byName(map[Type]string{
 
 func byName(groups map[Type]string) map[string]Type {
 	types := map[string]Type{}
-	for t, names := range groups {
-		for name := range strings.FieldsSeq(names) {
+	for _, t := range slices.Sorted(maps.Keys(groups)) {
+		for name := range strings.FieldsSeq(groups[t]) {
 			types[name] = t
 		}
 	}
