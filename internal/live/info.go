@@ -31,6 +31,7 @@ type runInfo struct {
 	About    string         `json:"about"`
 	BuiltIn  string         `json:"builtin,omitempty"`
 	Source   string         `json:"source,omitempty"`
+	Sealed   bool           `json:"sealed,omitempty"`
 	Seed     uint64         `json:"seed"`
 	Clock    string         `json:"clock"`
 	Steps    *int64         `json:"steps,omitempty"`
@@ -108,7 +109,7 @@ func (r *run) info() *runInfo {
 	info := &runInfo{
 		Run: r.id, Title: model.Title, About: model.About, Source: sourceOf(sim.Model), Seed: sim.Seed(), Clock: "events", Fork: r.fork,
 		Params: []paramInfo{}, Inputs: []inputInfo{}, Kinds: []kindInfo{}, Metrics: []string{}, Actions: []actionInfo{}, Keys: []keyBinding{},
-		BuiltIn: r.builtIn, Warnings: append(ir.Diagnostics{}, sim.Model.Warnings...),
+		BuiltIn: r.builtIn, Sealed: r.sealed, Warnings: append(ir.Diagnostics{}, sim.Model.Warnings...),
 	}
 	if sim.Ticking() {
 		info.Clock = "ticks"

@@ -40,6 +40,7 @@ type modelRef struct {
 	File       *fileData
 	Given      bool
 	Trial      *trialRef
+	Sealed     bool
 }
 
 // changes are what a client may ask of a run as it starts.
@@ -82,7 +83,7 @@ func (w *worker) open(ctx context.Context, args openArgs) (*runInfo, error) {
 	if err != nil {
 		return nil, err
 	}
-	r := &run{builtIn: o.builtIn, like: o.like}
+	r := &run{builtIn: o.builtIn, like: o.like, sealed: args.Model.Sealed}
 	r.begin(history, record.NewSeries(mostRows), nil)
 	if r.logged = o.end; o.log != nil {
 		history.Follow(o.log.Entries)
@@ -259,6 +260,9 @@ func (w *worker) startAgain(ctx context.Context, r *run, asked changes) error {
 	for _, p := range model.IR.Params {
 		value, changed := asked.Params[p.Name]
 		if changed && p.Fixed && value != p.Default && model == sim.Model && model.File == nil {
+			if r.sealed {
+				return fmt.Errorf("the param %s is built into the model, and a shared model's source is not evaluated until you edit it: edit the rules and run them", p.Name)
+			}
 			// Rules from an intent, a log or a save are bare IR, in which it cannot change.
 			if rebuilt, err := w.config.Loader.Source(ctx, baseName(model.Name, "model.star"), []byte(sourceOf(model))); err == nil {
 				model = rebuilt

@@ -36,6 +36,8 @@ func builtInOps() map[string]Op {
 		"view":       ordered((*worker).view),
 		"difference": ordered((*worker).difference),
 		"download":   ordered((*worker).download),
+		"content":    ordered((*worker).content),
+		"verify":     ordered((*worker).verify),
 
 		"experiment":          ordered((*worker).startExperiment),
 		"experiment.stop":     typed(stopExperiment),

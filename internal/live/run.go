@@ -25,6 +25,9 @@ type run struct {
 	series        *record.Series
 	meter         *meter
 	lens          *lens
+	// sealed says that its source is a stranger's, to be shown and never evaluated.
+	sealed    bool
+	verifying context.CancelFunc
 
 	// logged is where the log or the trial that it follows ends, until an intent leaves that.
 	logged *record.Moment

@@ -166,6 +166,7 @@ func (w *worker) close(_ context.Context, args closeArgs) (nothing, error) {
 	r, err := w.find(args.Run)
 	if err == nil {
 		w.halt(r)
+		r.stopVerifying()
 		w.runs = slices.DeleteFunc(w.runs, func(other *run) bool { return other == r })
 		r.Close()
 		w.shareKeyframes()
@@ -202,7 +203,7 @@ func (w *worker) fork(_ context.Context, args onRun) (*runInfo, error) {
 	if err != nil {
 		return nil, err
 	}
-	fork := &run{builtIn: r.builtIn, like: r.like, resolution: r.resolution, fork: &forkInfo{r.id, r.steps()}}
+	fork := &run{builtIn: r.builtIn, like: r.like, sealed: r.sealed, resolution: r.resolution, fork: &forkInfo{r.id, r.steps()}}
 	fork.begin(history, r.series.Clone(), r.lens)
 	return w.adopt(fork), nil
 }

@@ -78,6 +78,9 @@ func (l *Log) faultMessage() ir.Value {
 	return ir.Text(l.End.Fault.Diagnostic.Message)
 }
 
+// IsOf reports whether the logged run began with the same rules, params, inputs, seed and state.
+func (l *Log) IsOf(o Origin) bool { return sameOrigin(l.Origin, o) }
+
 // sameOrigin leaves out what changes no result, such as the names of files.
 func sameOrigin(a, b Origin) bool {
 	return a.Setting.Seed == b.Setting.Seed && reflect.DeepEqual(a.Model.Bound().Stripped(), b.Model.Bound().Stripped()) &&
