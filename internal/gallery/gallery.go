@@ -41,6 +41,7 @@ type Gallery struct {
 	limiter *limiter
 	// Writes queue for one connection, as SQLite would have them poll for its lock. Reads never wait for them.
 	writer, readers *sql.DB
+	readEntry       *sql.Stmt
 }
 
 // applicationID, "Orry" in ASCII, marks a file as a gallery.
@@ -84,6 +85,10 @@ func (g *Gallery) open(path string) (err error) {
 	}
 	if err != nil {
 		g.writer.Close()
+		return err
+	}
+	if g.readEntry, err = g.readers.Prepare(entryQuery); err != nil {
+		g.Close()
 	}
 	return err
 }

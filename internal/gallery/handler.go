@@ -38,7 +38,12 @@ func (x *exchange) answer(status int, value any, err error) error {
 	}
 	x.Header().Set("Content-Type", "application/json")
 	x.WriteHeader(status)
-	_ = json.NewEncoder(x).Encode(value) // only a client that has left can fail it
+	// Only a client that has left can fail these.
+	if text, ok := value.(json.RawMessage); ok {
+		_, _ = x.Write(text)
+	} else {
+		_ = json.NewEncoder(x).Encode(value)
+	}
 	return nil
 }
 

@@ -6,6 +6,7 @@ import (
 	"bytes"
 	"database/sql"
 	"encoding/json"
+	"fmt"
 	"math"
 	"strconv"
 	"time"
@@ -21,6 +22,7 @@ const (
 	// oneVersion takes a version, or 0, and an id.
 	oneVersion    = " FROM entries e JOIN versions v ON v.entry = e.seq AND v.version = coalesce(nullif(?, 0), e.version) WHERE e.id = ?"
 	latestVersion = " CROSS JOIN versions v ON v.entry = e.seq AND v.version = e.version" // CROSS fixes the order of the loops
+	entryQuery    = "SELECT " + summaryColumns + ", content" + oneVersion
 
 	defaultPage, maxPage = 24, 100
 	maxListed            = 1000 // versions, ancestors or tags
@@ -68,16 +70,15 @@ func collect[T any](db *sql.DB, scan func(scanner, *T) error, query string, args
 	return all, rows.Err()
 }
 
-// A storedEntry is an [api.Entry] whose content is still JSON.
-type storedEntry struct {
-	api.Summary
-	Content json.RawMessage `json:"content"`
-}
-
-func (g *Gallery) entry(ref api.Ref, who owner) (e storedEntry, err error) {
-	row := g.readers.QueryRow("SELECT "+summaryColumns+", content"+oneVersion, ref.Version, ref.ID)
-	e.Summary, _, err = scanSummary(row, who, (*[]byte)(&e.Content))
-	return e, orMissing(err, ref)
+// entry is an [api.Entry] in JSON. The content is spliced in, as an encoder would parse all of it again.
+func (g *Gallery) entry(ref api.Ref, who owner) (json.RawMessage, error) {
+	var content string
+	summary, _, err := scanSummary(g.readEntry.QueryRow(ref.Version, ref.ID), who, &content)
+	if err != nil {
+		return nil, orMissing(err, ref)
+	}
+	text, err := json.Marshal(summary)
+	return fmt.Appendf(bytes.TrimSuffix(text, []byte("}")), `,"content":%s}`+"\n", content), err
 }
 
 func (g *Gallery) thumbnail(ref api.Ref) (picture []byte, version int, err error) {
