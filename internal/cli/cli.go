@@ -20,6 +20,7 @@ import (
 
 	"github.com/orrery/orrery/internal/abandon"
 	"github.com/orrery/orrery/internal/engine"
+	"github.com/orrery/orrery/internal/gallery/api"
 	"github.com/orrery/orrery/internal/lang/sandbox"
 	"github.com/orrery/orrery/internal/load"
 	"github.com/orrery/orrery/internal/suggest"
@@ -42,6 +43,8 @@ type call struct {
 	// accepted says that the arguments made sense, so an error is a refusal.
 	accepted bool
 	warnings []string
+	// entries holds what has been fetched, by its link.
+	entries map[string]*api.Entry
 }
 
 // Main carries out a command line, without the program's name, and returns the
@@ -94,7 +97,7 @@ func (c *call) root() *cobra.Command {
 	root.PersistentFlags().BoolVar(&c.debug, "debug", false, "show the stack trace of an unexpected failure")
 	root.AddCommand(c.list(), c.new(), c.check(), c.compile(), c.source(), c.inspect(), c.run(), c.play(), c.replay())
 	root.AddCommand(c.explore(), c.sweep(), c.load(), c.trace(), c.diff(), c.golden(), c.studio(), c.host())
-	root.AddCommand(c.calibrate(), c.plot(), c.worker())
+	root.AddCommand(c.calibrate(), c.plot(), c.worker(), c.gallery(), c.publish(), c.export())
 	return root
 }
 
@@ -160,7 +163,7 @@ func (c *call) does(body func(ctx context.Context, args []string) error) func(*c
 
 // loader opens models. Other people's source is compiled in a child process.
 func (c *call) loader(params map[string]string) load.Loader {
-	return load.Loader{Registry: c.registry, Params: params, Compile: sandbox.Compile, Print: c.note}
+	return load.Loader{Registry: c.registry, Params: params, Compile: sandbox.Compile, Print: c.note, Fetch: c.fetch}
 }
 
 // open opens a model, and passes on its warnings.
@@ -177,7 +180,7 @@ func (c *call) open(ctx context.Context, name string, params map[string]string) 
 }
 
 // note writes a line to standard error. If that fails there is nobody to tell.
-func (c *call) note(line string) { _, _ = fmt.Fprintln(c.stderr, line) }
+func (c *call) note(line string) { _, _ = fmt.Fprintln(c.stderr, c.tamed(line)) }
 
 func (c *call) warn(message string) {
 	c.warnings = append(c.warnings, message)
@@ -189,7 +192,7 @@ func (c *call) answer(result object, text string) error {
 	if c.json {
 		text = string(result.appendTo(nil)) + "\n"
 	}
-	if _, err := io.WriteString(c.stdout, text); err != nil {
+	if _, err := io.WriteString(c.stdout, c.tamed(text)); err != nil {
 		return fmt.Errorf("cannot write the result: %w", err)
 	}
 	return nil

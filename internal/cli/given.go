@@ -21,10 +21,11 @@ import (
 func (c *call) sessionStarter(ctx context.Context, names []string, flags runFlags) (func(context.Context) *live.Session, error) {
 	config := live.Config{Loader: c.loader(nil)}
 	config.Loader.Print = nil // a draft is compiled at every keystroke
+	config.Loader.Fetch = nil // no page may have this machine call another
 	flags.applyTo(&config.Setting)
 	switch {
 	case len(names) == 0:
-	case strings.EqualFold(filepath.Ext(names[0]), ".star") && !safefile.IsStream(names[0]):
+	case strings.EqualFold(filepath.Ext(names[0]), ".star") && !safefile.IsStream(names[0]) && !load.IsLink(names[0]):
 		model := &followedModel{path: names[0], file: studio.Follow(names[0]), loader: config.Loader, flags: flags}
 		model.loader.Params, config.Given = flags.params, model.open
 		_, err := model.open(ctx)

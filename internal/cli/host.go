@@ -104,7 +104,7 @@ func (h *hosting) host(ctx context.Context, args []string) error {
 
 func (h *hosting) listen(ctx context.Context, world *live.Host) (*studio.Server, error) {
 	// The pages may need building, which a world that only programs play must not wait for.
-	pages := sync.OnceValues(func() (fs.FS, error) { return h.pages(ctx, h.where) })
+	pages := sync.OnceValues(func() (fs.FS, error) { return pagesOf(ctx, h.where.assets, h.note) })
 	if h.where.assets != "" {
 		if _, err := pages(); err != nil {
 			return nil, err

@@ -9,6 +9,7 @@ import (
 	"io/fs"
 	"os"
 
+	"github.com/orrery/orrery/internal/load"
 	"github.com/orrery/orrery/internal/record"
 )
 
@@ -54,8 +55,11 @@ func readWith(path string, read func(*bufio.Reader) error) error {
 	return nil
 }
 
-// openLog reads a log or a bundle.
+// openLog reads a log or a bundle, or the log of a gallery's entry.
 func (c *call) openLog(ctx context.Context, path string) (log *record.Log, err error) {
+	if load.IsLink(path) {
+		return c.fetchLog(ctx, path)
+	}
 	if format := formatOf(path); format != record.LogFormat && format != record.Unknown {
 		return nil, misplaced(path, "a log")
 	}

@@ -79,7 +79,8 @@ func (c *call) run() *cobra.Command {
 	command := &cobra.Command{
 		Use:   "run [MODEL]",
 		Short: "Run a model",
-		Long: `Run a model: a built-in name, a .star file, an IR file or a pattern file.
+		Long: `Run a model: a built-in name, a .star file, an IR file, a pattern file
+or the link to a gallery's entry.
 
 Without --steps or --until it runs for the model's own length, else until it
 stops. A tick model with neither runs 100 steps.

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"io/fs"
+	"net/url"
 
 	"github.com/spf13/cobra"
 
@@ -31,6 +32,7 @@ func (f *serveFlags) addTo(command *cobra.Command) {
 func (c *call) studio() *cobra.Command {
 	var run runFlags
 	var where serveFlags
+	var shared *url.URL
 	command := &cobra.Command{
 		Use:   "studio [MODEL]",
 		Short: "Write, watch, rewind and compare models in the browser",
@@ -48,22 +50,23 @@ func (c *call) studio() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			return c.serve(ctx, where, start)
+			return c.serve(ctx, where, shared, start)
 		}),
 	}
 	run.addStartTo(command)
 	where.addTo(command)
+	command.Flags().Var(address(&shared), "gallery", "use the shared gallery at `URL`, not your own")
 	return command
 }
 
 // serve offers the pages and their sessions until ctx ends.
-func (c *call) serve(ctx context.Context, where serveFlags, start func(context.Context) *live.Session) error {
+func (c *call) serve(ctx context.Context, where serveFlags, shared *url.URL, start func(context.Context) *live.Session) error {
 	server, err := studio.Listen(ctx, where.host, int(where.port))
 	if err != nil {
 		return err
 	}
 	defer server.Close()
-	pages, err := c.pages(ctx, where)
+	pages, err := pagesOf(ctx, where.assets, c.note)
 	if err != nil {
 		return err
 	}
@@ -71,9 +74,10 @@ func (c *call) serve(ctx context.Context, where serveFlags, start func(context.C
 	defer sessions.Close()
 	server.Handle("GET /", studio.Pages(pages))
 	server.Handle("GET /live", sessions)
+	defer offerGallery(server, shared)()
 
 	if server.Public() {
-		c.warn("there is no password: anyone who can reach this port can run models, and edit the followed file")
+		c.warn("there is no password: anyone who can reach this port can run models, use the gallery, and edit the followed file")
 	}
 	if err := c.answer(object{{"url", server.URL()}}, server.URL()+"\n"); err != nil {
 		return err
@@ -83,11 +87,12 @@ func (c *call) serve(ctx context.Context, where serveFlags, start func(context.C
 	return server.Serve(ctx)
 }
 
-func (c *call) pages(ctx context.Context, where serveFlags) (fs.FS, error) {
-	if where.assets != "" {
-		return studio.Folder(where.assets)
+// pagesOf returns the pages in the folder assets, or if that is "", this program's.
+func pagesOf(ctx context.Context, assets string, note func(string)) (fs.FS, error) {
+	if assets != "" {
+		return studio.Folder(assets)
 	}
-	return studio.Build(ctx, web.Sources, web.Built(), c.note)
+	return studio.Build(ctx, web.Sources, web.Built(), note)
 }
 
 // browse opens a server's page, unless it was told not to.

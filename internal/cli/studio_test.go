@@ -1,17 +1,12 @@
 package cli
 
 import (
-	"bufio"
-	"context"
 	"encoding/json"
-	"io"
 	"strings"
 	"testing"
 
 	"github.com/coder/websocket"
 	"github.com/coder/websocket/wsjson"
-
-	"github.com/orrery/orrery"
 )
 
 // A page sends a command to a studio, and returns the result, or the error's message.
@@ -22,21 +17,8 @@ var givenModel = map[string]any{"model": map[string]any{"given": true}}
 // visit starts a studio, which must stop without a fault when the test ends.
 func visit(t *testing.T, line string) page {
 	t.Helper()
-	ctx, interrupt := context.WithCancel(context.Background())
-	printed, stdout := io.Pipe()
-	ended := make(chan int, 1)
-	var stderr strings.Builder
-	go func() {
-		ended <- Main(ctx, orrery.Registry(), strings.Fields("studio --no-open --port 0 --assets . "+line), stdout, &stderr)
-		_ = stdout.Close()
-	}()
-	t.Cleanup(func() {
-		if interrupt(); <-ended != exitOK {
-			t.Errorf("orrery studio %s: %s", line, &stderr)
-		}
-	})
-	url, _ := bufio.NewReader(printed).ReadString('\n')
-	conn, _, err := websocket.Dial(ctx, strings.TrimSpace(url)+"live", nil) //nolint:bodyclose // Dial closes it
+	ctx, url := t.Context(), serving(t, "studio --assets . "+line)
+	conn, _, err := websocket.Dial(ctx, url+"live", nil) //nolint:bodyclose // Dial closes it
 	if err != nil {
 		t.Fatal(err)
 	}

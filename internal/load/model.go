@@ -41,6 +41,8 @@ type Loader struct {
 	Compile Compiler
 	// Print receives what the top level prints, if it is not nil.
 	Print func(string)
+	// Fetch gets the model that a link names. If it is nil, no name is a link.
+	Fetch func(ctx context.Context, link string) (*Shared, error)
 }
 
 // A Model is ready to start, any number of times and from several goroutines.
@@ -58,7 +60,7 @@ type Model struct {
 type origin struct {
 	// Name is the built-in name or the path.
 	Name string
-	// Path is the file that holds it, or "".
+	// Path is the file or the link that holds it, or "".
 	Path string
 	// File is the pattern or world that was opened as a model, or nil.
 	File *File
@@ -74,11 +76,14 @@ type origin struct {
 	files    fs.FS
 	folder   string
 	defaults sync.Map // *File by the default's path
+	// A [Shared] brings its seed, and its inputs by name.
+	seed    *uint64
+	brought map[string]*File
 }
 
 // Open opens a built-in model by its name, or a file.
 func (l Loader) Open(ctx context.Context, nameOrPath string) (*Model, error) {
-	o, err := l.find(nameOrPath)
+	o, err := l.find(ctx, nameOrPath)
 	if err != nil {
 		return nil, err
 	}
@@ -107,7 +112,7 @@ func (l Loader) IR(ctx context.Context, model *ir.Model) (*Model, error) {
 
 // Inspect opens a file as whichever it is: data, or else a model.
 func (l Loader) Inspect(ctx context.Context, nameOrPath string) (*File, *Model, error) {
-	o, err := l.find(nameOrPath)
+	o, err := l.find(ctx, nameOrPath)
 	if data, ok := errors.AsType[*notAModel](err); ok {
 		return data.file, nil, nil
 	}
@@ -135,7 +140,10 @@ func (l Loader) Content(ctx context.Context, name string, content []byte) (*File
 	return o.File, model, err
 }
 
-func (l Loader) find(name string) (*origin, error) {
+func (l Loader) find(ctx context.Context, name string) (*origin, error) {
+	if l.Fetch != nil && IsLink(name) {
+		return l.fromLink(ctx, name)
+	}
 	var names []string
 	for _, named := range l.Registry.Models() {
 		if named.Name == name {

@@ -35,9 +35,12 @@ type Setting struct {
 	Shelf *codegen.Shelf
 }
 
-// DefaultSeed returns the seed of a run that is given none: that of the first of
-// its inputs to have one, as a world does, or else 1.
+// DefaultSeed returns the seed of a run that is given none: the one that it was shared with,
+// or that of the first of its inputs to have one, as a world does, or else 1.
 func (m *Model) DefaultSeed(inputs map[string]*File) uint64 {
+	if m.seed != nil {
+		return *m.seed
+	}
 	for _, input := range m.IR.Inputs {
 		if file := inputs[input.Name]; file != nil {
 			if seeded, ok := file.Data.(plugin.Seeded); ok {
@@ -118,6 +121,8 @@ func (m *Model) inputs(paths map[string]string, read func(*plugin.Registry, stri
 		switch given, ok := paths[input.Name]; {
 		case ok:
 			files[input.Name], err = read(m.registry, given)
+		case m.brought[input.Name] != nil:
+			files[input.Name] = m.brought[input.Name]
 		case input.Default != "":
 			files[input.Name], err = m.defaultInput(input.Default)
 		default:

@@ -20,6 +20,8 @@ type guard struct {
 	names []string
 	// public accepts any numeric address, since no site can pass for one.
 	public bool
+	// origins are those under which a reverse proxy shows the pages.
+	origins []string
 }
 
 func (g guard) ServeHTTP(w http.ResponseWriter, r *http.Request) {
@@ -31,7 +33,7 @@ func (g guard) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	switch origin := r.Header.Get("Origin"); {
 	case !g.knows(r.Host):
 		http.Error(w, "this server does not answer to that host name: use the address that it printed", http.StatusForbidden)
-	case origin != "" && !strings.EqualFold(origin, "http://"+r.Host):
+	case origin != "" && !strings.EqualFold(origin, "http://"+r.Host) && !slices.Contains(g.origins, origin):
 		http.Error(w, "this server answers only its own pages", http.StatusForbidden)
 	default:
 		g.next.ServeHTTP(w, r)

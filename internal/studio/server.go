@@ -10,6 +10,7 @@ import (
 	"fmt"
 	"net"
 	"net/http"
+	"net/url"
 	"os"
 	"strconv"
 	"syscall"
@@ -22,6 +23,11 @@ const Loopback = "127.0.0.1"
 // A Server is a bound port. Mount handlers on it, and then call Serve.
 type Server struct {
 	http.ServeMux
+	// Fronts are the addresses at which a reverse proxy offers the server.
+	Fronts []*url.URL
+	// Grace is how long the requests under way may go on, once it is told to stop.
+	Grace time.Duration
+
 	host     string
 	listener net.Listener
 }
@@ -61,11 +67,22 @@ func (s *Server) Serve(ctx context.Context) error {
 	if name, err := os.Hostname(); err == nil && rule.public {
 		rule.names = append(rule.names, name, name+".local")
 	}
+	for _, front := range s.Fronts {
+		rule.names, rule.origins = append(rule.names, front.Hostname()), append(rule.origins, front.Scheme+"://"+front.Host)
+	}
 	server := &http.Server{Handler: rule, ReadHeaderTimeout: 30 * time.Second, IdleTimeout: 2 * time.Minute}
-	defer context.AfterFunc(ctx, func() { _ = server.Close() })()
+	stopped := make(chan struct{})
+	defer context.AfterFunc(ctx, func() {
+		defer close(stopped)
+		grace, cancel := context.WithTimeout(context.WithoutCancel(ctx), s.Grace)
+		defer cancel()
+		_ = server.Shutdown(grace) // what outlasts it is cut off
+		_ = server.Close()
+	})()
 	if err := server.Serve(s.listener); ctx.Err() == nil {
 		return fmt.Errorf("the server has stopped: %w", err)
 	}
+	<-stopped
 	return nil
 }
 

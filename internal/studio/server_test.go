@@ -40,6 +40,8 @@ func TestOnlyThisMachinesNamesAndItsOwnPagesAreAnswered(t *testing.T) {
 		{host: "LocalHost:9000", origin: "http://localhost:9000", answered: true},
 		{host: "192.0.2.1:4173", public: true, answered: true},
 		{host: "192.0.2.1:4173"},
+		{host: "127.0.0.1:4173", origin: "https://gallery.example", answered: true},
+		{host: "127.0.0.1:4173", origin: "https://gallery.example:8443"},
 		{host: ""},
 		{host: "other.example:4173", origin: "http://other.example:4173"},
 		{host: "other.example:4173", public: true},
@@ -54,7 +56,7 @@ func TestOnlyThisMachinesNamesAndItsOwnPagesAreAnswered(t *testing.T) {
 		request, got := httptest.NewRequestWithContext(t.Context(), "GET", "/", nil), httptest.NewRecorder()
 		request.Host = c.host
 		request.Header.Set("Origin", c.origin)
-		guard{next, []string{"localhost"}, c.public}.ServeHTTP(got, request)
+		guard{next, []string{"localhost"}, c.public, []string{"https://gallery.example"}}.ServeHTTP(got, request)
 		if reached != c.answered || (got.Code == http.StatusForbidden) == c.answered {
 			t.Errorf("%+v: status %d", c, got.Code)
 		}
