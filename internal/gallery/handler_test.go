@@ -98,9 +98,9 @@ func TestTheSixtyFirstWriteWaitsAndOnlyATrustedProxyNamesTheAddress(t *testing.T
 
 func TestTheLimiterSlidesAndItsMemoryIsBounded(t *testing.T) {
 	l, start := limiter{most: 2}, time.Unix(1e9, 0)
-	for i, write := range [][2]time.Duration{{0, 0}, {50, 0}, {59, 1}, {60, 0}, {61, 49}, {110, 0}, {500, 0}} {
+	for i, write := range [][2]int{{0, 0}, {50, 0}, {59, 1}, {60, 0}, {61, 49}, {110, 0}, {500, 0}} { // seconds: when, and the wait
 		sameSubscriber := netip.MustParseAddr(fmt.Sprint("2001:db8::", i))
-		same(t, "wait", l.admit(sameSubscriber, start.Add(write[0]*time.Second)), write[1]*time.Second)
+		same(t, "wait", l.admit(sameSubscriber, start.Add(time.Duration(write[0])*time.Second)), time.Duration(write[1])*time.Second)
 	}
 	for i := range 5 * maxWriters {
 		l.admit(netip.AddrFrom4([4]byte{10, 0, byte(i >> 8), byte(i)}), start.Add(time.Hour))
