@@ -95,6 +95,9 @@ type play struct {
 	// owed is the steps that were due at the time paid, and not yet taken.
 	owed float64
 	paid time.Time
+	// patience is how long after a frame the play may wait for the next. It is 0 unless
+	// frames could show every step at this speed, and the engine cannot take them that fast.
+	patience time.Duration
 
 	rate       float64
 	markedStep int64
@@ -109,13 +112,24 @@ func (w *worker) sliceEnd() time.Time {
 	return w.nextFrame
 }
 
+// dueOf returns when a play should next step. One that is behind waits a little for
+// the client to take its last step, as another would only take the cores from the drawing.
+func (w *worker) dueOf(p *play) time.Time {
+	latest := w.nextFrame.Add(p.patience)
+	unseen := slices.ContainsFunc(p.runs, func(r *run) bool { return r.changed })
+	if p.patience > 0 && unseen && latest.After(p.due) {
+		return latest
+	}
+	return p.due
+}
+
 // nextSlice returns the job of the play that has waited longest, if one is due.
 func (w *worker) nextSlice() *job {
 	if len(w.plays) == 0 {
 		return nil
 	}
-	p := slices.MinFunc(w.plays, func(a, b *play) int { return a.due.Compare(b.due) })
-	if p.due.After(time.Now()) {
+	p := slices.MinFunc(w.plays, func(a, b *play) int { return w.dueOf(a).Compare(w.dueOf(b)) })
+	if w.dueOf(p).After(time.Now()) {
 		return nil
 	}
 	j := &job{do: func(ctx context.Context, w *worker) {
@@ -141,9 +155,13 @@ func (p *play) slice(ctx context.Context, deadline time.Time) error {
 		p.paid, to = now, from+int64(p.owed)
 	}
 	err := p.drive(ctx, to, true, deadline)
-	p.due = time.Now()
+	p.due, p.patience = time.Now(), 0
 	if p.speed > 0 && p.back() >= from {
-		p.owed -= float64(max(p.front()-from, 0))
+		taken := float64(max(p.front()-from, 0))
+		p.owed -= taken
+		if took := p.due.Sub(now); p.owed >= 1 && p.speed*frameTime.Seconds() <= 1 && took.Seconds()*p.speed > taken {
+			p.patience = mostDebt + 2*took
+		}
 		if p.owed < 1 {
 			p.due = now.Add(max(time.Duration(min((1-p.owed)/p.speed, 3600)*float64(time.Second)), leastSlice))
 		}

@@ -52,7 +52,7 @@ func (w *worker) rest() {
 		wait = time.Until(w.nextFrame)
 	}
 	for _, p := range w.plays {
-		wait = min(wait, time.Until(p.due))
+		wait = min(wait, time.Until(w.dueOf(p)))
 	}
 	if wait <= 0 {
 		breathe()
