@@ -8,8 +8,6 @@ export interface Bitmap {
   pixels: Int32Array;
 }
 
-const evenBytes = 0x00ff00ff;
-
 /** Reads RGBA bytes as colours, without a copy. */
 export function wordsOf(bytes: Uint8Array | Uint8ClampedArray): Int32Array {
   return new Int32Array(bytes.buffer, bytes.byteOffset, bytes.length >> 2);
@@ -30,10 +28,12 @@ export function opacityOf(color: number): number {
 
 /** Goes `share` 256ths of the way from one colour to another, two bytes to a multiplication. */
 export function mix(from: number, to: number, share: number): number {
-  const rest = 256 - share;
-  const even = (Math.imul(from & evenBytes, rest) + Math.imul(to & evenBytes, share)) | 0;
-  const odd = (Math.imul((from >> 8) & evenBytes, rest) + Math.imul((to >> 8) & evenBytes, share)) | 0;
-  return ((even >> 8) & evenBytes) | (odd & ~evenBytes);
+  // The masks are written out because a bundler makes a constant into a variable, which each pixel would load.
+  const even = from & 0x00ff00ff;
+  const odd = (from >> 8) & 0x00ff00ff;
+  const evenMixed = ((even << 8) + Math.imul((to & 0x00ff00ff) - even, share)) | 0;
+  const oddMixed = ((odd << 8) + Math.imul(((to >> 8) & 0x00ff00ff) - odd, share)) | 0;
+  return ((evenMixed >> 8) & 0x00ff00ff) | (oddMixed & ~0x00ff00ff);
 }
 
 export function opaque(color: number): number {

@@ -7,6 +7,9 @@ import { clamp, type Transform } from "./viewport";
 /** Cells of this many pixels have hard edges. Smaller ones share a pixel, or they would look unequal. */
 const hardCell = 6;
 
+/** Up to this many colours, mixing each pair once for a row is quicker than mixing its cells. */
+const fewColors = 8;
+
 /** The pixels of a bitmap that a raster covers along one axis, and where the raster lies. */
 interface Reach {
   from: number;
@@ -63,46 +66,67 @@ function drawSquares(to: Bitmap, image: Raster, across: Reach, down: Reach): voi
   const first = cells[0] as number;
   const last = Math.min((cells.at(-1) as number) + 1, columns - 1);
   const colors = new Int32Array(columns + 1);
+  const visible = colors.subarray(first);
+  const line = new Int32Array(cells.length);
+  const pairs = new Int32Array(fewColors * fewColors);
 
-  // A row of pixels needs two rows of cells at most: one odd and one even.
-  const lines = [new Int32Array(cells.length), new Int32Array(cells.length)];
-  const held = [-1, -1];
-  const lineOf = (row: number): Int32Array => {
-    const line = lines[row & 1] as Int32Array;
-    if (held[row & 1] !== row) {
-      held[row & 1] = row;
-      expand(colors, source.subarray(row * columns), palette, first, last);
+  for (let y = 0; y < rows.cells.length; y++) {
+    const row = rows.cells[y] as number;
+    const share = rows.shares[y] as number;
+    if (y === 0 || row !== rows.cells[y - 1] || share !== rows.shares[y - 1]) {
+      const upper = source.subarray(row * columns + first, row * columns + last + 1);
+      const lower = share > 0 ? source.subarray((row + 1) * columns + first) : upper;
+      if (!palette) {
+        mixRows(visible, upper, lower, share);
+      } else if (palette.length > fewColors) {
+        mixIndexedRows(visible, upper, lower, palette, share);
+      } else {
+        mixPairs(pairs, palette, share);
+        lookUpRows(visible, upper, lower, pairs);
+      }
       stretch(line, colors, cells, shares);
     }
-    return line;
-  };
-  for (let y = down.from; y < down.until; y++) {
-    const row = rows.cells[y - down.from] as number;
-    const share = rows.shares[y - down.from] as number;
-    const start = y * to.width + across.from;
-    if (share === 0 && solid) {
-      to.pixels.set(lineOf(row), start);
+    const start = (down.from + y) * to.width + across.from;
+    if (solid) {
+      to.pixels.set(line, start);
     } else {
-      lay(to.pixels, start, lineOf(row), lineOf(share > 0 ? row + 1 : row), share);
+      lay(to.pixels, start, line);
     }
   }
 }
 
-function expand(
-  colors: Int32Array,
-  row: Uint8Array | Int32Array,
-  palette: Int32Array | undefined,
-  first: number,
-  last: number,
-): void {
-  for (let i = first; i <= last; i++) {
-    colors[i] = palette ? (palette[row[i] as number] as number) : weighted(row[i] as number);
+type Row = Uint8Array | Int32Array;
+
+function mixRows(colors: Int32Array, upper: Row, lower: Row, share: number): void {
+  for (let i = 0; i < upper.length; i++) {
+    colors[i] = mix(weighted(upper[i] as number), weighted(lower[i] as number), share);
   }
 }
 
-function lay(pixels: Int32Array, start: number, upper: Int32Array, lower: Int32Array, share: number): void {
+function mixIndexedRows(colors: Int32Array, upper: Row, lower: Row, palette: Int32Array, share: number): void {
   for (let i = 0; i < upper.length; i++) {
-    pixels[start + i] = over(pixels[start + i] as number, mix(upper[i] as number, lower[i] as number, share));
+    colors[i] = mix(palette[upper[i] as number] as number, palette[lower[i] as number] as number, share);
+  }
+}
+
+function mixPairs(pairs: Int32Array, palette: Int32Array, share: number): void {
+  for (let above = 0; above < palette.length; above++) {
+    for (let below = 0; below < palette.length; below++) {
+      pairs[above * fewColors + below] = mix(palette[above] as number, palette[below] as number, share);
+    }
+  }
+}
+
+function lookUpRows(colors: Int32Array, upper: Row, lower: Row, pairs: Int32Array): void {
+  const stride = fewColors;
+  for (let i = 0; i < upper.length; i++) {
+    colors[i] = pairs[(Math.imul(upper[i] as number, stride) + (lower[i] as number)) | 0] as number;
+  }
+}
+
+function lay(pixels: Int32Array, start: number, line: Int32Array): void {
+  for (let i = 0; i < line.length; i++) {
+    pixels[start + i] = over(pixels[start + i] as number, line[i] as number);
   }
 }
 
