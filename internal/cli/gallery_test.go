@@ -284,6 +284,14 @@ func TestAStudioHasItsOwnGalleryOrRelaysAnother(t *testing.T) {
 	}
 }
 
+func TestAStudioStartedWithALinkKeepsItsSourceSealed(t *testing.T) {
+	enterSite(t)
+	link := published(t, "terrain.star --input heights=hill.asc --seed 7 --gallery "+serving(t, "gallery"))
+	if run, failure := visit(t, link)("open", givenModel); run["sealed"] != true || run["seed"] != 7.0 {
+		t.Errorf("%v %s", run, failure)
+	}
+}
+
 func TestAnExportHoldsTheWholeRunAndClobbersNothing(t *testing.T) {
 	enterSite(t)
 	parts := t.TempDir()

@@ -83,7 +83,7 @@ func (w *worker) open(ctx context.Context, args openArgs) (*runInfo, error) {
 	if err != nil {
 		return nil, err
 	}
-	r := &run{builtIn: o.builtIn, like: o.like, sealed: args.Model.Sealed}
+	r := &run{builtIn: o.builtIn, like: o.like, sealed: args.Model.Sealed || load.IsLink(o.Model.Path)}
 	r.begin(history, record.NewSeries(mostRows), nil)
 	if r.logged = o.end; o.log != nil {
 		history.Follow(o.log.Entries)
