@@ -3,14 +3,29 @@ import "@fontsource-variable/jetbrains-mono";
 import "./theme.css";
 import "./base.css";
 import { createRoot } from "react-dom/client";
-import { Engine } from "./live/engine";
+import { Engine, type Transport, type TransportListener } from "./live/engine";
 import { connectSocket } from "./live/socket";
+import { connectWorker } from "./live/worker";
 import { App } from "./shell/App";
+import { linkTo } from "./shell/route";
 import { claimSession } from "./shell/session";
+import { readSite } from "./shell/site";
 import { Studio } from "./shell/studio";
 
-const url = new URL(`live?session=${claimSession()}`, location.href);
-url.protocol = url.protocol.replace("http", "ws");
-const studio = new Studio(new Engine((listener) => connectSocket(url.href, listener)));
+function toServer(listener: TransportListener): Transport {
+  const url = new URL(`live?session=${claimSession()}`, location.href);
+  url.protocol = url.protocol.replace("http", "ws");
+  return connectSocket(url.href, listener);
+}
 
-createRoot(document.getElementById("root") as HTMLElement).render(<App studio={studio} />);
+function toWorker(listener: TransportListener): Transport {
+  return connectWorker({ folder: "engine" }, listener);
+}
+
+void readSite().then((site) => {
+  if (site.engine === "worker" && site.gallery && !location.hash) {
+    location.replace(linkTo("gallery"));
+  }
+  const studio = new Studio(new Engine(site.engine === "worker" ? toWorker : toServer), site);
+  createRoot(document.getElementById("root") as HTMLElement).render(<App studio={studio} />);
+});

@@ -1,30 +1,13 @@
-import { once } from "node:events";
 import { mkdtemp, readFile, rm } from "node:fs/promises";
-import { createServer } from "node:http";
-import type { AddressInfo } from "node:net";
 import { tmpdir } from "node:os";
-import { extname, join } from "node:path";
+import { join } from "node:path";
+import { fileURLToPath } from "node:url";
 import type { Page } from "playwright-core";
 import { expect, onTestFinished, test } from "vitest";
 import type * as Binding from "../binding/src";
-import { openPage, orrery, type Server } from "./harness";
+import { openPage, orrery, serveFiles } from "./harness";
 
-const mediaTypes: Record<string, string> = { ".html": "text/html", ".js": "text/javascript", ".css": "text/css" };
-
-/** Serves a folder of web/binding as the plainest host would, with no media type for WebAssembly. */
-async function serveFiles(folder: string, made: Record<string, string> = {}): Promise<Server> {
-  const server = createServer(async (request, response) => {
-    const name = new URL(request.url ?? "", "http://host").pathname.slice(1) || "index.html";
-    const content =
-      made[name] ?? (await readFile(new URL(`../binding/${folder}/${name}`, import.meta.url)).catch(() => undefined));
-    response
-      .writeHead(content ? 200 : 404, { "Content-Type": mediaTypes[extname(name)] ?? "application/octet-stream" })
-      .end(content);
-  }).listen(0, "127.0.0.1");
-  await once(server, "listening");
-  const stop = async (): Promise<void> => server.close().closeAllConnections();
-  return { url: `http://127.0.0.1:${(server.address() as AddressInfo).port}/`, stop };
-}
+const built = (folder: string): string => fileURLToPath(new URL(`../binding/${folder}`, import.meta.url));
 
 const barePage = {
   "index.html": `<link rel="icon" href="data:,"><script type="module">window.binding = await import("./index.js")</script>`,
@@ -32,7 +15,7 @@ const barePage = {
 declare const binding: typeof Binding;
 
 async function openBare(made: Record<string, string> = {}): ReturnType<typeof openPage> {
-  const opened = await openPage(serveFiles("dist", { ...barePage, ...made }));
+  const opened = await openPage(serveFiles(built("dist"), { ...barePage, ...made }));
   await opened.page.waitForFunction("window.binding");
   return opened;
 }
@@ -54,7 +37,7 @@ const idle = (page: Page): Promise<unknown> =>
   });
 
 test("the example game plays the crate puzzle to its goal, and its log replays on the command line", async () => {
-  const { page, close } = await openPage(serveFiles("example/dist"));
+  const { page, close } = await openPage(serveFiles(built("example/dist")));
   await page.getByRole("heading", { name: "Crate puzzle" }).waitFor();
   const press = async (key: string, times = 1): Promise<void> => {
     for (let i = 0; i < times; i++) {

@@ -1,14 +1,22 @@
 import { type ChildProcess, execFile, spawn } from "node:child_process";
 import { once } from "node:events";
-import { existsSync } from "node:fs";
-import { delimiter, join } from "node:path";
+import { existsSync, mkdtempSync, rmSync } from "node:fs";
+import { readFile } from "node:fs/promises";
+import { createServer } from "node:http";
+import type { AddressInfo } from "node:net";
+import { tmpdir } from "node:os";
+import { delimiter, extname, join } from "node:path";
 import { createInterface } from "node:readline";
 import { fileURLToPath } from "node:url";
 import { promisify } from "node:util";
 import { type Browser, type BrowserContextOptions, chromium, type Page } from "playwright-core";
 import { afterAll, expect } from "vitest";
 
-const program = process.env.ORRERY ?? fileURLToPath(new URL("../../bin/orrery", import.meta.url));
+export const program = process.env.ORRERY ?? fileURLToPath(new URL("../../bin/orrery", import.meta.url));
+
+// Tokens and the studio's own gallery stay out of the user's settings.
+const config = mkdtempSync(join(tmpdir(), "orrery-config-"));
+process.env.ORRERY_CONFIG = config;
 
 const chromiumFlags = [
   "--disable-gpu",
@@ -27,6 +35,7 @@ const servers = new Set<ChildProcess>();
 afterAll(async () => {
   await browser?.then((started) => started.close());
   await Promise.all([...servers].map(stop));
+  rmSync(config, { recursive: true, force: true });
 });
 
 function findChromium(): string {
@@ -58,9 +67,10 @@ export interface Server {
   stop(): Promise<void>;
 }
 
-/** Starts `orrery studio` or `orrery host`, on a free port unless `args` names one. */
+export const assets = process.env.ORRERY_ASSETS ? ["--assets", process.env.ORRERY_ASSETS] : [];
+
+/** Starts `orrery studio`, `host` or `gallery`, on a free port unless `args` names one. */
 export async function startServer(args: string[] = [], command = "studio"): Promise<Server> {
-  const assets = process.env.ORRERY_ASSETS ? ["--assets", process.env.ORRERY_ASSETS] : [];
   const child = spawn(program, [command, "--no-open", "--port", "0", ...assets, ...args]);
   servers.add(child);
   let said = "";
@@ -73,6 +83,27 @@ export async function startServer(args: string[] = [], command = "studio"): Prom
     child.once("close", (code) => reject(new Error(`orrery ${command} ended with code ${code}: ${said}`)));
   });
   return { url, stop: () => stop(child) };
+}
+
+const mediaTypes: Record<string, string> = {
+  ".html": "text/html",
+  ".js": "text/javascript",
+  ".css": "text/css",
+  ".svg": "image/svg+xml",
+};
+
+/** Serves a folder, and some `made` files, as the plainest host would: with no media type for WebAssembly. */
+export async function serveFiles(folder: string, made: Record<string, string> = {}): Promise<Server> {
+  const server = createServer(async (request, response) => {
+    const name = new URL(request.url ?? "", "http://host").pathname.replace(/\/$/, "/index.html").slice(1);
+    const content = made[name] ?? (await readFile(join(folder, name)).catch(() => undefined));
+    response
+      .writeHead(content ? 200 : 404, { "Content-Type": mediaTypes[extname(name)] ?? "application/octet-stream" })
+      .end(content);
+  }).listen(0, "127.0.0.1");
+  await once(server, "listening");
+  const stop = async (): Promise<void> => server.close().closeAllConnections();
+  return { url: `http://127.0.0.1:${(server.address() as AddressInfo).port}/`, stop };
 }
 
 export interface StudioOptions extends BrowserContextOptions {

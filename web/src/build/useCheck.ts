@@ -22,8 +22,11 @@ export function useCheck(engine: Engine, source: string, name: string): Checked 
   const [checked, setChecked] = useState<Checked>({ diagnostics: [] });
   useEffect(() => {
     let wanted = true;
+    // A source that has hung one engine would hang the next.
+    let hung = false;
     const check = async (): Promise<void> => {
       const result: Checked | undefined = await engine.call("check", { source, name }).catch((error) => {
+        hung = error.code === "restarted";
         return ["lost", "taken", "interrupted"].includes(error.code)
           ? undefined
           : { diagnostics: diagnosticsOf(error) };
@@ -33,7 +36,7 @@ export function useCheck(engine: Engine, source: string, name: string): Checked 
       }
     };
     const timer = setTimeout(check, lull);
-    const stop = engine.on("hello", check);
+    const stop = engine.on("hello", () => hung || check());
     return () => {
       wanted = false;
       clearTimeout(timer);

@@ -8,10 +8,10 @@ import { type Disk, Follower } from "./follower";
 
 const started = new WeakSet<Seed>();
 
-/** What a person with no drafts starts from: the model that is running, or else the first template. */
+/** What a person with no drafts starts from: the model that is running, unless it is a stranger's, or else the first template. */
 async function firstSeed(engine: Engine): Promise<Seed> {
   const run = (await engine.call("hello", {})).runs.at(-1);
-  if (run?.source) {
+  if (run?.source && !run.sealed) {
     return { name: run.builtin ?? run.title, source: run.source, like: run.builtin };
   }
   return { name: "untitled", source: (await engine.call("templates", {})).templates[0]?.source ?? "" };

@@ -35,10 +35,10 @@ export type ModelRef =
   | { builtin: string }
   /** `like` names a built-in whose default inputs the source may use. */
   | { source: string; name: string; like?: string }
-  /** IR as JSON text. */
-  | { ir: string }
+  /** IR as JSON text. The source inside a `sealed` model is never evaluated. */
+  | { ir: string; sealed?: boolean }
   /** Whatever a person drops: source, IR, a pattern, map, raster, graph, log or save. */
-  | { file: FileData }
+  | { file: FileData; sealed?: boolean }
   /** The start of one run of an experiment. */
   | { trial: { experiment: number; row: number } }
   /** The model that the server was started with. */
@@ -93,6 +93,7 @@ export interface RunInfo {
   builtin?: string;
   /** The model's source, or source written from its IR. */
   source?: string;
+  sealed?: boolean;
   seed: number;
   clock: "ticks" | "events";
   /** The model's own length, where it gives one. */
@@ -206,6 +207,29 @@ export interface FollowedFile {
 
 export type Download = "png" | "gif" | "metrics" | "log" | "save" | "ir";
 
+/** All that another engine needs to start a run. Params are as a person would type them. */
+export interface Content {
+  ir: string;
+  source?: string;
+  params?: Record<string, string>;
+  seed: number;
+  inputs?: Record<string, FileData>;
+  /** In base64. */
+  log?: string;
+}
+
+export interface Verification {
+  /** A "foreign" log is of another model, params, inputs or seed, and is not replayed. */
+  outcome: "same" | "different" | "unfinished" | "foreign";
+  reason?: string;
+  /** How many hashes agreed, how far the replay got, and where the log ends. */
+  checked: number;
+  step: number;
+  last: number;
+  /** The log changes the rules on its way. */
+  newRules?: boolean;
+}
+
 type Nothing = Record<string, never>;
 
 /** Each command's arguments and result. Other modules add theirs by augmenting this. */
@@ -264,6 +288,9 @@ export interface Commands {
   follow: { args: { run: number; entity?: EntityRef }; result: Nothing };
   difference: { args: { a: number; b: number }; result: Difference };
   download: { args: { run: number; what: Download }; result: FileData & { type: string; note?: string } };
+  /** The thumbnail is a PNG in base64. */
+  content: { args: { run: number; log?: boolean }; result: { content: Content; thumbnail?: string } };
+  verify: { args: { run: number; log: string }; result: Verification };
 
   /** The most pixels worth sending along a side of a raster, and whether to send contacts. Asks for a fresh frame. */
   view: { args: { run: number; resolution?: number; contacts?: boolean }; result: Nothing };

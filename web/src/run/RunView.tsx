@@ -1,12 +1,14 @@
 import "./run.css";
 import { PencilLine, X } from "lucide-react";
 import { lazy, type ReactElement, type ReactNode, useState } from "react";
+import { PublishButton } from "../gallery/PublishButton";
+import { EngineError } from "../live/engine";
 import type { RunInfo } from "../live/protocol";
 import { Boundary } from "../shell/Boundary";
 import { FileButton } from "../shell/FileButton";
 import { IconButton } from "../shell/IconButton";
 import { linkTo } from "../shell/route";
-import { useRuns, useStudio } from "../shell/studio";
+import { useCaption, useRuns, useShell, useStudio } from "../shell/studio";
 import { createStageLink } from "../stage/link";
 import { Comparison } from "./Comparison";
 import { Controls } from "./Controls";
@@ -41,14 +43,18 @@ function Runs({ runs, info, compact }: { runs: RunInfo[]; info: RunInfo; compact
   useRunKeys(setRefusal);
   const paired = runs.length > 1;
   const metrics = [...new Set(runs.flatMap((run) => run.metrics))];
-  const { source, builtin } = info;
+  const caption = useCaption();
+  const { builtin } = info;
+  const source = caption?.source || info.source;
   return (
     <div className="run-view" data-paired={paired} data-compact={compact} data-charts={metrics.length > 0}>
       <header className="run-heading">
-        <h1>{info.title || "Untitled model"}</h1>
-        <p className="muted">{info.about}</p>
+        <h1 dir="auto">{caption?.title || info.title || "Untitled model"}</h1>
+        <p className="muted" dir="auto">
+          {caption?.description || info.about}
+        </p>
         <div className="run-heading-tools">
-          {source && !compact && (
+          {source && !compact && !studio.site.model && (
             <button
               type="button"
               className="button"
@@ -58,6 +64,7 @@ function Runs({ runs, info, compact }: { runs: RunInfo[]; info: RunInfo; compact
               Edit rules
             </button>
           )}
+          {studio.site.gallery && <PublishButton />}
           <DownloadMenu run={info.run} />
         </div>
       </header>
@@ -75,7 +82,7 @@ function Runs({ runs, info, compact }: { runs: RunInfo[]; info: RunInfo; compact
           <Boundary>
             <Charts metrics={metrics} />
           </Boundary>
-          {metrics.length <= 2 && <Hints />}
+          {metrics.length <= 2 && !studio.site.model && <Hints />}
         </section>
       )}
       <Controls info={info} refusal={refusal} onRefusal={setRefusal} />
@@ -84,14 +91,27 @@ function Runs({ runs, info, compact }: { runs: RunInfo[]; info: RunInfo; compact
 }
 
 function NoRun(): ReactElement {
+  const studio = useStudio();
+  const { model } = studio.site;
   const failure = useRuns((state) => state.failure);
+  const ended = failure instanceof EngineError && failure.code === "restarted";
   return (
     <div className="shell-empty" role="alert">
-      <h2>The model did not open</h2>
+      <h2>{ended ? "The model was stopped" : failure ? "The model did not open" : "No model is open"}</h2>
       {failure && <Problem failure={failure} />}
-      <a className="button" href={linkTo("library")}>
-        Browse the library
-      </a>
+      {model ? (
+        <button
+          type="button"
+          className="button"
+          onClick={() => (ended ? studio.attempt(studio.openExported(model)) : location.reload())}
+        >
+          Try again
+        </button>
+      ) : (
+        <a className="button" href={linkTo("library")}>
+          Browse the library
+        </a>
+      )}
     </div>
   );
 }
@@ -120,9 +140,10 @@ function InputWanted(): ReactNode {
 
 function Waiting(): ReactElement {
   const studio = useStudio();
+  const loading = useShell((state) => state.connection === "connecting") && studio.site.engine === "worker";
   return (
     <div className="run-prompt" role="status">
-      Opening…
+      {loading ? "Loading the engine…" : "Opening…"}
       <button type="button" className="button" onClick={() => studio.attempt(studio.bench.interrupt())}>
         Stop
       </button>

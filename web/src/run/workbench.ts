@@ -1,7 +1,7 @@
 import { createStore } from "zustand";
 import { mergeSeries, type Series } from "../charts/series";
 import type { Engine, EngineError } from "../live/engine";
-import type { Commands, Difference, Proposal, RunFrame, RunInfo, Status, Verdict } from "../live/protocol";
+import type { Commands, Content, Difference, Proposal, RunFrame, RunInfo, Status, Verdict } from "../live/protocol";
 import { defaultSpeed } from "./speed";
 
 export type Opening = Commands["open"]["args"];
@@ -26,6 +26,10 @@ export interface RunsState {
   failure?: Error;
   /** An open that failed for want of a file. */
   lacking?: { opening: Opening; input: string };
+}
+
+export function openingOf({ ir, params, inputs, seed }: Content, sealed: boolean): Opening {
+  return { model: { ir, sealed }, params, inputs, seed };
 }
 
 export const targetRun = (state: RunsState): RunInfo | undefined => state.runs[state.target];
@@ -68,6 +72,11 @@ export class Workbench {
   get sourceName(): string | undefined {
     const model = this.opened?.model;
     return model && "source" in model && !model.like ? model.name : undefined;
+  }
+
+  /** Whether the runs came of this very open. */
+  shows(opening: Opening): boolean {
+    return this.opened?.model === opening.model && this.state.runs.length > 0;
   }
 
   private get ids(): number[] {
@@ -123,7 +132,7 @@ export class Workbench {
     const [info] = this.state.runs;
     const play = isPlaying(this.state);
     this.store.setState({ runs: [] });
-    if (!info) {
+    if (!info || (info.sealed && !this.opened)) {
       return false;
     }
     const written = { source: info.source ?? "", name: "model.star" };
@@ -134,6 +143,13 @@ export class Workbench {
     // A log or a save has its own setting, and takes no other.
     await this.open("file" in opening.model ? opening : { ...opening, ...setting }, { play });
     return true;
+  }
+
+  /** Forgets runs that the engine no longer has. */
+  abandon(failure?: Error): void {
+    this.lastOpen++;
+    this.adopt([]);
+    this.store.setState({ failure, target: 0 });
   }
 
   /** Runs that nobody can see wait, and go on when they are shown again. */

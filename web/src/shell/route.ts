@@ -20,6 +20,10 @@ export function onRoute(listener: () => void): () => void {
   return () => removeEventListener("hashchange", listener);
 }
 
+export function useItem(): string | undefined {
+  return useSyncExternalStore(onRoute, () => currentRoute().item);
+}
+
 export function usePageName(): string {
   return useSyncExternalStore(onRoute, () => currentRoute().page);
 }

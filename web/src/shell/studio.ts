@@ -2,14 +2,15 @@ import { createContext, useContext } from "react";
 import { createStore, useStore } from "zustand";
 import type { BuildProps } from "../build/Build";
 import { type Engine, EngineError } from "../live/engine";
-import type { Events, FollowedFile } from "../live/protocol";
+import type { Events, Failure, FollowedFile } from "../live/protocol";
 import { readFile } from "../run/files";
-import { type RunsState, Workbench } from "../run/workbench";
+import { type Opening, openingOf, type RunsState, Workbench } from "../run/workbench";
 import { currentRoute, linkTo, onRoute } from "./route";
+import { readExported, type Site } from "./site";
 
 const showpiece = "boids";
 const mostToasts = 3;
-const shownElsewhere = ["lost", "taken", "interrupted", "needs-input"];
+const shownElsewhere = ["lost", "taken", "interrupted", "needs-input", "restarted", "no-engine"];
 
 type Draft = NonNullable<BuildProps["start"]>;
 
@@ -20,8 +21,21 @@ export interface Toast {
   error?: Error;
 }
 
+/** What a shared model's author has said of it, which stands for the model's own words. */
+export interface Caption {
+  title: string;
+  description: string;
+  source?: string;
+  /** The log that came with an export, in base64. */
+  log?: string;
+}
+
 interface ShellState {
-  connection: "connecting" | "connected" | "lost" | "taken";
+  connection: "connecting" | "connected" | "lost" | "taken" | "failed";
+  /** Whether the page has its first run, or has decided to do without. */
+  started?: boolean;
+  /** It holds for one generation of runs. */
+  caption?: Caption & { generation: number };
   toasts: Toast[];
   /** What the Build page is to start from. */
   draft?: Draft;
@@ -36,12 +50,15 @@ export class Studio {
   /** The texts that the followed file has had. A run of any of them is a run of the file. */
   private readonly fileVersions = new Set<string | undefined>();
 
-  constructor(readonly engine: Engine) {
+  constructor(
+    readonly engine: Engine,
+    readonly site: Site,
+  ) {
     this.bench = new Workbench(engine);
-    engine.on("connected", (up) =>
-      this.store.setState({ connection: up ? "connected" : engine.loss.code === "taken" ? "taken" : "lost" }),
+    engine.on("connected", (up) => (up ? this.store.setState({ connection: "connected" }) : this.lose(engine.loss)));
+    engine.on("hello", (hello) =>
+      this.attempt(this.greet(hello).finally(() => this.store.setState({ started: true }))),
     );
-    engine.on("hello", (hello) => this.attempt(this.greet(hello)));
     engine.on("file", (file) => this.attempt(this.followFile(file)));
     onRoute(() => {
       if (currentRoute().page !== "build") {
@@ -95,6 +112,34 @@ export class Studio {
     }
   }
 
+  /** Opens a shared model under its author's words. */
+  async openShared(opening: Opening, caption: Caption): Promise<void> {
+    await this.bench.open(opening, { play: welcomesMotion() });
+    if (this.bench.shows(opening)) {
+      this.store.setState({ caption: { ...caption, generation: this.bench.state.generation } });
+    }
+  }
+
+  /** An export's source comes from whoever serves the page itself, so it is not sealed. */
+  async openExported(file: string): Promise<void> {
+    const { title, description, content } = await readExported(file).catch((error: Error) => {
+      this.bench.abandon(error);
+      throw error;
+    });
+    await this.openShared(openingOf(content, false), { title, description, log: content.log });
+  }
+
+  private lose(cause: Failure): void {
+    const { code } = cause;
+    this.store.setState({ connection: code === "taken" ? "taken" : code === "no-engine" ? "failed" : "lost" });
+    if (code === "restarted" || code === "no-engine") {
+      this.bench.abandon(new EngineError(cause));
+    }
+    if (code === "restarted") {
+      this.say("The engine was started again. Nothing is running.");
+    }
+  }
+
   private async greet({ runs, given, file }: Events["hello"]): Promise<void> {
     const first = !this.greeted;
     this.greeted = true;
@@ -104,12 +149,19 @@ export class Studio {
     if (first && file && currentRoute().page === "") {
       location.replace(linkTo("build"));
     }
-    if (runs.length > 0) {
+    if (!first && this.site.engine === "worker") {
+      return; // what hung the last engine would hang this one
+    }
+    if (this.site.model) {
+      await this.openExported(this.site.model);
+    } else if (runs.length > 0) {
       await Promise.all([this.bench.resume(runs), first && this.followLink()]);
     } else if (!first && (await this.bench.reopen())) {
       this.say("The engine was restarted, so the run has started again.");
     } else if (linkedModel()) {
       await this.followLink();
+    } else if (this.site.gallery && currentRoute().page === "gallery" && currentRoute().item) {
+      this.bench.abandon(); // the entry's page opens it
     } else {
       const model = given ? { given } : file ? { source: file.source, name: file.name } : { builtin: showpiece };
       await this.bench.open({ model }, { play: welcomesMotion(), endless: "builtin" in model });
@@ -130,7 +182,7 @@ export class Studio {
   private async followLink(): Promise<void> {
     const builtin = linkedModel();
     const { runs, opening } = this.bench.state;
-    if (this.greeted && builtin && (opening || builtin !== runs[0]?.builtin)) {
+    if (this.greeted && !this.site.model && builtin && (opening || builtin !== runs[0]?.builtin)) {
       await this.bench.open({ model: { builtin } }, { play: welcomesMotion() });
       this.store.setState({ toasts: [] });
     }
@@ -158,6 +210,11 @@ export function useStudio(): Studio {
 
 export function useRuns<T>(select: (state: RunsState) => T): T {
   return useStore(useStudio().bench.store, select);
+}
+
+export function useCaption(): Caption | undefined {
+  const generation = useRuns((state) => state.generation);
+  return useShell(({ caption }) => (caption?.generation === generation ? caption : undefined));
 }
 
 export function useShell<T>(select: (state: ShellState) => T): T {
