@@ -1,6 +1,7 @@
 // Times the frames of big runs in the real page. docs/speed.md gives the method.
 
 import { readFileSync, writeFileSync } from "node:fs";
+import type { Page } from "playwright-core";
 import { afterAll, expect, test } from "vitest";
 import type { FrameHeader } from "../src/live/protocol";
 import { openStudio } from "./harness";
@@ -105,6 +106,16 @@ async function measure(run: number) {
   };
 }
 
+/**
+ * Playwright watches the network, for which Chromium sends it a copy of every frame as text. That costs more
+ * than drawing the frame, and no user pays it. Only Playwright's own session can stop it, and that is private.
+ */
+async function stopCopyingFrames(page: Page): Promise<void> {
+  type Inner = { delegate: { _mainFrameSession: { _client: { send(method: string): Promise<unknown> } } } };
+  const { _connection } = page as unknown as { _connection: { toImpl(page: Page): Inner } };
+  await _connection.toImpl(page).delegate._mainFrameSession._client.send("Network.disable");
+}
+
 const rows: string[] = [];
 
 test.each([
@@ -116,6 +127,7 @@ test.each([
   await page.addInitScript(installProbe);
   await page.reload();
   await page.locator(".stage-canvas[aria-label*=':']").waitFor();
+  await stopCopyingFrames(page);
   const devtools = await page.context().newCDPSession(page);
   await devtools.send("Performance.enable", { timeDomain: "threadTicks" });
   const got = await page.evaluate(measure, 1);
