@@ -1,6 +1,9 @@
 package agree
 
-import "testing"
+import (
+	"fmt"
+	"testing"
+)
 
 // These are the shapes for which kernels take a short cut that random models seldom reach.
 
@@ -45,5 +48,34 @@ rule(idle)
 `)
 	if err := agree(t, model, 12, everyWay...).err; err != nil {
 		t.Fatal(err)
+	}
+}
+
+func TestNeighboursNearTheEdgesAreTheSameFromATable(t *testing.T) {
+	const source = `model("Shore")
+land = grid(%d, %d, wrap = %s)
+plots = cells("plots", land, mark = 0)
+people = agents("people", land, count = 20, mark = 0, alike = 0)
+def survey(me):
+    for other in me.neighbors(%[4]d):
+        me.mark = (3 * me.mark + other.id + randint(0, 1)) %% 1009
+def arrive(me):
+    me.move_to(pick_empty(people))
+def look(me):
+    for other in me.neighbors(%[4]d):
+        me.mark = (3 * me.mark + other.id) %% 1009
+    me.alike = len([other for other in me.neighbors(%[4]d) if other.mark > me.mark])
+    me.move_to(pick_empty(people))
+setup(people, arrive)
+rule(plots, survey, order = "random")
+rule(people, look, order = "random")
+`
+	for _, wrap := range []string{"False", "True"} {
+		for _, c := range []struct{ width, height, radius int }{{9, 3, 1}, {5, 8, 2}, {10, 7, 3}, {6, 9, 3}} {
+			model := open(t, fmt.Sprintf(source, c.width, c.height, wrap, c.radius))
+			if err := agree(t, model, 4, everyWay...).err; err != nil {
+				t.Errorf("%+v, wrap = %s: %v", c, wrap, err)
+			}
+		}
 	}
 }

@@ -54,6 +54,10 @@ func (c *function) guarded(body []plan.Stmt, guard wasm.Local) {
 		case *plan.Assign:
 			if incremented(s) != nil {
 				c.get(c.locals[s.To.Index]).Get(guard).Op(wasm.I64ExtendI32U, wasm.I64Add)
+			} else if truth := counted(s); truth != nil {
+				c.get(c.locals[s.To.Index])
+				c.expr(truth)
+				c.f.Get(guard).Op(wasm.I32And, wasm.I64ExtendI32U, wasm.I64Add)
 			} else {
 				c.expr(s.Value)
 				c.get(c.locals[s.To.Index]).Get(guard).Select()
@@ -68,6 +72,16 @@ func (c *function) guarded(body []plan.Stmt, guard wasm.Local) {
 			c.guarded(s.Else, c.keep(wasm.I32))
 		}
 	}
+}
+
+// counted returns the truth value that a statement adds to its local, or nil.
+func counted(s *plan.Assign) plan.Expr {
+	if sum, ok := s.Value.(*plan.Binary); ok && sum.Op == plan.IAdd && sum.X == plan.Expr(s.To) {
+		if term, ok := sum.Y.(*plan.Unary); ok && term.Op == plan.BoolToInt {
+			return term.X
+		}
+	}
+	return nil
 }
 
 // branch writes an if.

@@ -28,7 +28,18 @@ type stencil struct {
 	// reach is how far it goes along each axis.
 	reach     [2]int
 	staggered bool
+	// rims, unless 0, holds a rim for each way of lying near the edges, row by row.
+	rims state.Array[rim]
 }
+
+// A rim is the steps to the sites around any site that lies so near to the edges.
+type rim struct {
+	steps state.Array[uint64]
+	count uint32
+}
+
+// mostRimReach bounds the stencils that get rims, which grow as its fourth power.
+const mostRimReach = 3
 
 func (r *runner) stencil(key stencilKey, lattice plugin.Lattice) *stencil {
 	if s, ok := r.stencils[key]; ok {
@@ -49,8 +60,38 @@ func (r *runner) stencil(key stencilKey, lattice plugin.Lattice) *stencil {
 		}
 	}
 	s.staggered = !slices.Equal(offsets[0], offsets[1])
+	r.layRims(s, frame)
 	r.stencils[key] = s
 	return s
+}
+
+// layRims works out ahead what [state.Mem.Border] would at each query.
+func (r *runner) layRims(s *stencil, frame plugin.Frame) {
+	across, down := 2*s.reach[0]+1, 2*s.reach[1]+1
+	if s.staggered || max(s.reach[0], s.reach[1]) > mostRimReach || frame.Count[0] < across || frame.Count[1] < down {
+		return
+	}
+	const what = "a neighbourhood"
+	arena, mem := r.sim.Arena(), r.sim.Mem()
+	row := s.rows.At(mem, 0)
+	extent := state.Frame{Count: [3]uint32{uint32(frame.Count[0]), uint32(frame.Count[1]), 1}, Wrap: frame.Wrap}
+	sample := func(axis, class int) int32 {
+		if class > s.reach[axis] {
+			class += frame.Count[axis] - 2*s.reach[axis] - 1
+		}
+		return int32(class)
+	}
+	s.rims = state.Make[rim](arena, what, int64(across*down))
+	all := state.Make[uint64](arena, what, int64(across*down)*int64(row.Count))
+	for i := range across * down {
+		x, y := sample(0, i%across), sample(1, i/across)
+		sites := state.List{Data: all + state.Array[uint64](8*uint32(i)*row.Count), Room: row.Count}
+		mem.Border(&sites, &extent, row, x, y)
+		for n := range sites.Len {
+			*sites.Data.At(mem, n) -= uint64(y)*uint64(frame.Count[0]) + uint64(x)
+		}
+		*s.rims.At(mem, uint32(i)) = rim{sites.Data, sites.Len}
+	}
 }
 
 // distinct keeps the first offset to each site, and none that is longer than the grid.
@@ -89,7 +130,7 @@ func (c *function) stencilOf(q *plan.Fill) (*stencil, plugin.Frame) {
 }
 
 // around lists the neighbours of a site by a stencil, and reports whether it
-// could. Away from the edges that takes no work: they are the stencil's steps.
+// could. Mostly that takes no work: they are the steps of the stencil, or of a rim.
 func (c *function) around(q *plan.Fill, site wasm.Local, except func()) bool {
 	s, frame := c.stencilOf(q)
 	if s == nil {
@@ -115,8 +156,8 @@ func (c *function) around(q *plan.Fill, site wasm.Local, except func()) bool {
 	return true
 }
 
-// ring returns the sites around one, as steps from an origin. Near an edge it
-// lists them in the buffer whose header is given.
+// ring returns the sites around one, as steps from an origin. Near an edge,
+// a stencil with no rims lists them in the buffer whose header is given.
 func (c *function) ring(q *plan.Fill, s *stencil, frame plugin.Frame, site wasm.Local, header uint32) (steps, count, origin wasm.Local) {
 	const countOffset, stepsOffset = uint32(unsafe.Offsetof(state.Stencil{}.Count)), uint32(unsafe.Offsetof(state.Stencil{}.Steps))
 	f := c.f
@@ -135,13 +176,29 @@ func (c *function) ring(q *plan.Fill, s *stencil, frame plugin.Frame, site wasm.
 	} else {
 		f.U32(uint32(even.Steps)).Set(steps).U32(even.Count).Set(count)
 	}
-	f.Get(site).Set(origin).Else()
+	if f.Get(site).Set(origin).Else(); s.rims != 0 {
+		c.rimClass(s, frame, 1, y).I32(int32(2*s.reach[0] + 1)).Op(wasm.I32Mul)
+		c.rimClass(s, frame, 0, x).Op(wasm.I32Add).U32(uint32(unsafe.Sizeof(rim{}))).Op(wasm.I32Mul)
+		at := c.keep(wasm.I32)
+		f.Get(at).Mem(wasm.I32Load, uint32(s.rims)+uint32(unsafe.Offsetof(rim{}.count))).Set(count)
+		f.Get(at).Mem(wasm.I32Load, uint32(s.rims)).Set(steps).Get(site).Set(origin).End()
+		return steps, count, origin
+	}
 	c.mark(q)
 	c.listAddress(header).U32(uint32(c.sim.Kind(q.Kind).Frame))
 	row().Get(x).Get(y).Call(c.link.Func("state.Mem.Border"))
 	f.Get(c.thread).Mem(wasm.I32Load, header+listData).Set(steps).Get(c.thread).Mem(wasm.I32Load, header+listLen).Set(count)
 	f.I32(0).Set(origin).End()
 	return steps, count, origin
+}
+
+// rimClass leaves a coordinate as it would be if the sites clear of both edges were one.
+func (c *function) rimClass(s *stencil, frame plugin.Frame, axis int, at wasm.Local) *wasm.Func {
+	reach := int32(s.reach[axis])
+	spare := int32(frame.Count[axis]) - 2*reach - 1
+	c.f.Get(at).I32(spare).Op(wasm.I32Sub)
+	c.f.Get(at).I32(reach).Get(at).I32(reach).Op(wasm.I32LtU).Select()
+	return c.f.Get(at).I32(spare + reach).Op(wasm.I32GtU).Select()
 }
 
 // inland leaves whether a stencil around a site meets no edge.

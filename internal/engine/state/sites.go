@@ -91,6 +91,15 @@ func (m Mem) gather(to *List, k *Kind, steps Array[uint64], count, origin, excep
 		return false
 	}
 	out, heads, links, spare, n := to.Data, k.Heads, k.Links, to.Room-count, uint32(0)
+	if k.Crowded == 0 { // no list goes past its head
+		for i := range count {
+			at := *heads.At(m, origin+uint32(*steps.At(m, i)))
+			*out.At(m, n) = uint64(at - 1)
+			n += B(at != 0) & B(at != except)
+		}
+		to.Len = n
+		return true
+	}
 	for i := range count {
 		at := *heads.At(m, origin+uint32(*steps.At(m, i)))
 		*out.At(m, n) = uint64(at - 1)
