@@ -61,7 +61,12 @@ func (w *worker) content(ctx context.Context, args contentArgs) (any, error) {
 
 func contentOf(origin record.Origin) (content, error) {
 	model := origin.Model
-	encoded, err := ir.Encode(model.IR)
+	portable := *model.IR // others have no use for the names of the author's folders
+	portable.Files = nil
+	for _, file := range model.IR.Files {
+		portable.Files = append(portable.Files, ir.File{Name: filepath.Base(file.Name), Text: file.Text})
+	}
+	encoded, err := ir.Encode(&portable)
 	c := content{IR: string(encoded), Source: sourceOf(model), Seed: origin.Setting.Seed, Params: map[string]string{}, Inputs: map[string]fileData{}}
 	for i, p := range model.Bound().Params {
 		if p.Default != model.IR.Params[i].Default {
