@@ -3,6 +3,7 @@ import "@fontsource-variable/jetbrains-mono";
 import "./theme.css";
 import "./base.css";
 import { createRoot } from "react-dom/client";
+import { keepTokenFor } from "./gallery/token";
 import { Engine, type Transport, type TransportListener } from "./live/engine";
 import { connectSocket } from "./live/socket";
 import { connectWorker } from "./live/worker";
@@ -23,6 +24,7 @@ function toWorker(listener: TransportListener): Transport {
 }
 
 void readSite().then((site) => {
+  keepTokenFor(site.link);
   if (site.engine === "worker" && site.gallery && !location.hash) {
     location.replace(linkTo("gallery"));
   }
