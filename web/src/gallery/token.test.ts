@@ -3,10 +3,8 @@ import { ensureToken, keepTokenFor, knownToken } from "./token";
 
 test("a gallery is never sent the token of another", () => {
   const kept = new Map();
-  vi.stubGlobal("localStorage", {
-    getItem: (key) => kept.get(key) ?? null,
-    setItem: (key, text) => kept.set(key, text),
-  });
+  const localStorage = { getItem: (key) => kept.get(key) ?? null, setItem: (key, text) => kept.set(key, text) };
+  vi.stubGlobal("window", { localStorage });
 
   keepTokenFor("https://one.example");
   const first = ensureToken();
