@@ -99,16 +99,27 @@ metric("seen", lambda: land.at(10, 10).seen)
 	}
 }
 
+// settledHeap returns the bytes in use once the workers have run as far ahead as they
+// may. Until then, their garbage outlives a collection and would count as well.
+func settledHeap() int64 {
+	var before, after runtime.MemStats
+	for {
+		runtime.ReadMemStats(&before)
+		runtime.GC()
+		runtime.GC() // a sync.Pool keeps its items through one
+		if runtime.ReadMemStats(&after); after.TotalAlloc-before.TotalAlloc < 16<<10 {
+			return int64(after.HeapAlloc)
+		}
+	}
+}
+
 func TestTheHeapIsFlatOver10000RunsOfSixMillion(t *testing.T) {
 	plan := planned(t, walk, Spec{Vary: []string{"p=0:1", "gain=0:1"}, Sample: LatinHypercube, Points: 3_000_000, Replicates: 2})
 	summary, enough := NewSummary(plan, 100), errors.New("enough")
 	var heaps []int64
 	err := Local(plan, load.Setting{}, 2)(t.Context(), 0, func(row Row) error {
 		if summary.Add(row); row.Run%10_000 == 500 {
-			var stats runtime.MemStats
-			runtime.GC()
-			runtime.ReadMemStats(&stats)
-			heaps = append(heaps, int64(stats.HeapAlloc))
+			heaps = append(heaps, settledHeap())
 		}
 		if len(heaps) == 2 {
 			return enough
