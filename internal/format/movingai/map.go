@@ -28,7 +28,7 @@ type chart struct {
 }
 
 func readMap(content []byte) (plugin.Data, error) {
-	s, err := decode(content)
+	s, err := text.DecodeNonBlank(content)
 	if err != nil {
 		return nil, err
 	}

@@ -3,7 +3,6 @@
 package movingai
 
 import (
-	"errors"
 	"strings"
 
 	"github.com/orrery/orrery/internal/format/text"
@@ -22,12 +21,4 @@ func Plugin() plugin.Plugin {
 func opening(content []byte) string {
 	head := text.Head(content)
 	return strings.Join(strings.Fields(strings.ToLower(head[:min(len(head), 1024)])), " ") + " "
-}
-
-func decode(content []byte) (string, error) {
-	s, err := text.Decode(content)
-	if err == nil && strings.TrimSpace(s) == "" {
-		err = errors.New("the file is empty")
-	}
-	return s, err
 }

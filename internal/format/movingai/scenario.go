@@ -22,7 +22,7 @@ var scenarioOpening = regexp.MustCompile(`^version [\d.]+ \d+ `)
 func isScenarios(content []byte) bool { return scenarioOpening.MatchString(opening(content)) }
 
 func readScenarios(content []byte) (plugin.Data, error) {
-	s, err := decode(content)
+	s, err := text.DecodeNonBlank(content)
 	if err != nil {
 		return nil, err
 	}

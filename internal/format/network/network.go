@@ -4,7 +4,6 @@
 package network
 
 import (
-	"errors"
 	"fmt"
 	"math"
 	"strconv"
@@ -30,12 +29,9 @@ func reader(name string, detect func(head string) bool, read func(string) (*plug
 		Name: name, Extensions: extensions,
 		Detect: func(content []byte) bool { return detect(text.Head(content)) },
 		Read: func(content []byte) (plugin.Data, error) {
-			s, err := text.Decode(content)
+			s, err := text.DecodeNonBlank(content)
 			if err != nil {
 				return nil, err
-			}
-			if strings.TrimSpace(s) == "" {
-				return nil, errors.New("the file is empty")
 			}
 			graph, err := read(s)
 			if err != nil {

@@ -5,7 +5,6 @@ package pattern
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"math"
 	"strings"
@@ -36,12 +35,9 @@ func reader(name string, detect func(string) bool, parse func(string) (source, e
 		Extensions: extensions,
 		Detect:     func(content []byte) bool { return detect(text.Head(content)) },
 		Read: func(content []byte) (plugin.Data, error) {
-			s, err := text.Decode(content)
+			s, err := text.DecodeNonBlank(content)
 			if err != nil {
 				return nil, err
-			}
-			if strings.TrimSpace(s) == "" {
-				return nil, errors.New("the file is empty")
 			}
 			src, err := parse(s)
 			if err != nil {

@@ -33,12 +33,9 @@ func detect(content []byte) bool {
 }
 
 func read(content []byte) (plugin.Data, error) {
-	s, err := text.Decode(content)
+	s, err := text.DecodeNonBlank(content)
 	if err != nil {
 		return nil, err
-	}
-	if strings.TrimSpace(s) == "" {
-		return nil, errors.New("the file is empty")
 	}
 	// A value takes two bytes at least, whatever the header claims.
 	g, last := grid{header: header{}, room: len(s)/2 + 1}, 0

@@ -76,6 +76,15 @@ func encodingOf(content []byte) encoding.Encoding {
 	return charmap.Windows1252
 }
 
+// DecodeNonBlank is [Decode], and refuses a file that holds nothing but white space.
+func DecodeNonBlank(content []byte) (string, error) {
+	s, err := Decode(content)
+	if err == nil && strings.TrimSpace(s) == "" {
+		err = errors.New("the file is empty")
+	}
+	return s, err
+}
+
 // Head returns the first 64 KiB of content, decoded, or "" if it is not text.
 // It is for telling formats apart at a cost that does not grow with the file.
 func Head(content []byte) string {
